@@ -1,0 +1,3 @@
+from agytui.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The agy program: its folders, settings, payloads and error texts."""

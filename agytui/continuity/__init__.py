@@ -1,0 +1,1 @@
+"""Rules that keep work alive, as pure functions of a conversation."""

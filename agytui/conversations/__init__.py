@@ -1,0 +1,1 @@
+"""agy's conversation databases, read as typed steps, model calls and compactions."""

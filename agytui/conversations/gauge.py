@@ -1,0 +1,63 @@
+"""What the calls so far say about the context window and the cache."""
+
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+
+from msgspec import Struct
+
+from agytui.conversations.model import Call, Context, Conversation, Usage
+
+NEAR_SHARE = 0.85
+NEAR_CALLS = 3
+_RECENT_CALLS = 10
+_CACHEABLE = 4096
+# The limits that a published audit of agy found, for releases that record none. The first match wins.
+_ASSUMED_LIMITS = (("3.1 pro", 128_000), ("opus 4.6", 160_000), ("opus 5.5", 840_000), ("", 256_000))
+
+
+class Gauge(Struct, frozen=True):
+    used: int
+    limit: int
+    limit_assumed: bool
+    calls_left: int | None = None
+    """An estimate from recent growth; None until the window has grown."""
+
+    @property
+    def share(self) -> float:
+        return self.used / self.limit
+
+    @property
+    def near(self) -> bool:
+        return self.share >= NEAR_SHARE or (self.calls_left is not None and self.calls_left <= NEAR_CALLS)
+
+
+def gauge(context: Context, calls: Iterable[Call] = ()) -> Gauge:
+    model = context.model.lower().replace("-", " ").replace(".", " ")
+    limit = context.limit or next(limit for name, limit in _ASSUMED_LIMITS if name.replace(".", " ") in model)
+    # The first figure is measured differently, so the step from it is not growth.
+    recent = history(calls)[1:][-_RECENT_CALLS - 1 :]
+    growth = [after - before for before, after in pairwise(recent) if after >= before]
+    calls_left = max(0, math.floor((limit - context.used) * len(growth) / sum(growth))) if sum(growth) else None
+    return Gauge(context.used, limit, context.limit is None, calls_left)
+
+
+def history(calls: Iterable[Call]) -> list[int]:
+    """The context at each reply."""
+    return [call.context for call in calls if call.context]
+
+
+def total_usage(calls: Iterable[Call]) -> Usage:
+    return sum((call.usage for call in calls), Usage())
+
+
+def cache_misses(conversation: Conversation) -> list[Call]:
+    """Replies that paid for their whole prompt again. The first after a compaction has nothing cached to lose."""
+    replies = [call for call in conversation.calls if call.kind == "reply"]
+    misses, warm = [], False
+    for before, call in pairwise(replies):
+        warm = warm or before.usage.cache_read > 0
+        shrank = call.context < before.context and any(c.step <= call.step for c in conversation.compactions)
+        if warm and not call.usage.cache_read and before.usage.prompt >= _CACHEABLE and not shrank:
+            misses.append(call)
+    return misses

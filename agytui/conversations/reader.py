@@ -1,0 +1,172 @@
+"""Reads a conversation file, and on later reads only what can have changed."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+from urllib.parse import unquote
+
+from google.protobuf.message import DecodeError
+
+from agytui.conversations import database
+from agytui.conversations import schema_pb2 as pb
+from agytui.conversations.calls import Mark, decode_mark, join_calls
+from agytui.conversations.compactions import find_compactions
+from agytui.conversations.generations import Generation, decode_context, decode_generation
+from agytui.conversations.model import IN_FLIGHT, Call, Checkpoint, Compaction, Context, Conversation, Prompt, Step
+from agytui.conversations.steps import decode_step
+from agytui.text import clean, one_line
+
+T = TypeVar("T")
+
+_FORKS = (2, 6)
+_TAIL = 4
+_DATA = "CAST(ifnull(data, '') AS BLOB)"
+_HEAD = "idx, CAST(step_type AS INT), CAST(status AS INT)"
+_STEPS = f"SELECT {_HEAD}, CAST(ifnull(step_payload, '') AS BLOB) FROM steps"
+_MARKS = f"SELECT {_HEAD}, CAST(ifnull(metadata, '') AS BLOB) FROM steps"
+# Prompts, notes and local tools never call a model, and skipping them halves the pages that a scan reads.
+_MAY_SPEND = "step_type NOT IN (5, 7, 8, 9, 14, 21, 25, 28, 90, 98, 101)"
+_UNFINISHED = f"SELECT idx FROM steps WHERE status IN ({', '.join(str(int(status)) for status in IN_FLIGHT)})"
+_OUTLINE = f"""idx IN (
+    SELECT idx FROM steps WHERE step_type IN (17, 23) UNION {_UNFINISHED} UNION SELECT max(idx) FROM steps
+    UNION SELECT min(idx) FROM steps WHERE step_type = 14 UNION SELECT max(idx) FROM steps WHERE step_type = 14)"""
+
+
+class _Rows(NamedTuple):
+    """What has been decoded so far, by row index."""
+
+    trajectory: object
+    steps: dict[int, Step]
+    marks: dict[int, Mark]
+    generations: dict[int, Generation]
+    damaged: set[tuple[str, int]]
+
+
+class Reader:
+    """Follows one file. With `outline`, it decodes only the steps that totals, the title and the state need."""
+
+    def __init__(self, path: str, *, outline: bool = False) -> None:
+        self.path = path
+        self._outline = outline
+        self._rows: _Rows | None = None
+        self._figures: tuple[tuple[Call, ...], tuple[Compaction, ...]] = ((), ())
+
+    def read(self) -> Conversation:
+        """Raises `database.Unreadable`."""
+        signature, writer = database.signature(self.path), database.has_writer(self.path)
+        try:
+            return database.read(self.path, lambda db: self._read(db, signature.modified if signature else 0, writer))
+        except DecodeError as error:
+            raise database.Unreadable("unknown format: its rows cannot be decoded") from error
+
+    def _read(self, db: sqlite3.Connection, modified: float, writer: bool | None) -> Conversation:
+        old, self._rows = self._rows, None  # a read that fails half-way starts afresh
+        trajectory = db.execute("SELECT trajectory_id FROM trajectory_meta").fetchone()
+        rows = self._catch_up(db, old) if old and old.trajectory == trajectory and not self._outline else None
+        rows = rows or self._load(db, trajectory)
+        if not old or (rows.marks, rows.generations) != (old.marks, old.generations):
+            generations = list(rows.generations.values())
+            calls = join_calls(generations, rows.marks, rows.steps)
+            self._figures = tuple(calls), tuple(find_compactions(generations, rows.marks, rows.steps.values(), calls))
+
+        name = clean(os.path.basename(self.path).removesuffix(".db"))
+        about = _newest(db, "trajectory_metadata_blob", pb.Trajectory.FromString) or pb.Trajectory()
+        turn_end = _newest(db, "executor_metadata", pb.TurnEnd.FromString)
+        steps = tuple(rows.steps.values())
+        conversation = Conversation(
+            id=name,
+            path=self.path,
+            title=_title(steps, about),
+            workspace=_workspace(about),
+            parent=clean(about.parent),
+            forked_at=_forked_at(db, name),
+            steps=steps,
+            calls=self._figures[0],
+            compactions=self._figures[1],
+            context=newest_context(db),
+            finished_at_step=turn_end.last_step if turn_end else -1,
+            modified=modified,
+            writer=writer,
+            damaged_rows=len(rows.damaged),
+        )
+        self._rows = rows
+        return conversation
+
+    def _load(self, db: sqlite3.Connection, trajectory: object) -> _Rows:
+        rows = _Rows(trajectory, {}, {}, {}, set())
+        _decode_rows(db, rows, _OUTLINE if self._outline else "1", "1", 0)
+        return rows
+
+    def _catch_up(self, db: sqlite3.Connection, old: _Rows) -> _Rows | None:
+        """Decode the tail and the unfinished rows again. None if older rows have changed too, as after a rewind."""
+        rows = _Rows(old.trajectory, old.steps.copy(), old.marks.copy(), old.generations.copy(), old.damaged.copy())
+        tail = max(0, next(reversed(old.steps), 0) - _TAIL)
+        unfinished = ", ".join(str(index) for index, step in old.steps.items() if step.status in IN_FLIGHT)
+        recent = f"(idx >= {tail} OR idx IN ({unfinished}))"
+        _decode_rows(db, rows, recent, recent, next(reversed(old.generations), 0))
+        stored = db.execute(
+            "SELECT count(*), total((idx + 1) * status), (SELECT max(idx) FROM gen_metadata) FROM steps"
+        ).fetchone()
+        checksum = sum((index + 1) * step.status for index, step in rows.steps.items())
+        whole = stored == (len(rows.steps), checksum, next(reversed(rows.generations), None))
+        same_start = tail not in old.steps or old.steps[tail].at == rows.steps[tail].at
+        return rows if whole and same_start else None
+
+
+def _decode_rows(db: sqlite3.Connection, rows: _Rows, steps: str, marks: str, first_generation: int) -> None:
+    for index, kind, status, blob in db.execute(f"{_STEPS} WHERE {steps} ORDER BY idx"):
+        step = decode_step(index, kind, status, blob)
+        if step != rows.steps.get(index):
+            rows.steps[index] = step
+    query = f"{_MARKS} WHERE idx IN (SELECT idx FROM steps WHERE {marks} AND {_MAY_SPEND}) ORDER BY idx"
+    for index, kind, status, blob in db.execute(query):
+        try:
+            rows.marks[index] = decode_mark(kind, status, blob)
+        except DecodeError:
+            rows.damaged.add(("step", index))
+    query = f"SELECT idx, {_DATA} FROM gen_metadata WHERE idx >= ? ORDER BY idx"
+    for index, blob in db.execute(query, (first_generation,)):
+        try:
+            rows.generations[index] = decode_generation(blob)
+        except DecodeError:
+            rows.damaged.add(("generation", index))
+
+
+def newest_context(db: sqlite3.Connection) -> Context | None:
+    query = f"SELECT idx = (SELECT min(idx) FROM gen_metadata), {_DATA} FROM gen_metadata ORDER BY idx DESC"
+    for first, blob in db.execute(query):
+        with suppress(DecodeError):
+            if context := decode_context(blob, first=first):
+                return context
+    return None
+
+
+def _newest(db: sqlite3.Connection, table: str, decode: Callable[[bytes], T]) -> T | None:
+    for (blob,) in db.execute(f"SELECT {_DATA} FROM {table} ORDER BY rowid DESC LIMIT 1"):
+        with suppress(DecodeError):
+            return decode(blob)
+    return None
+
+
+def _forked_at(db: sqlite3.Connection, name: str) -> int:
+    """A rewind leaves a reference too, but to the conversation itself."""
+    for (blob,) in db.execute(f"SELECT {_DATA} FROM parent_references ORDER BY idx DESC"):
+        with suppress(DecodeError):
+            reference = pb.Reference.FromString(blob)
+            if reference.kind in _FORKS and clean(reference.conversation) != name:
+                return reference.step
+    return -1
+
+
+def _title(steps: tuple[Step, ...], about: pb.Trajectory) -> str:
+    named = (step.title for step in steps if isinstance(step, Checkpoint) and step.title)
+    asked = (step.text for step in steps if isinstance(step, Prompt))
+    return one_line(clean(about.subagent.role) or next(named, "") or next(asked, ""), 80)
+
+
+def _workspace(about: pb.Trajectory) -> str:
+    uri = next(filter(None, (*(workspace.uri for workspace in about.workspaces), *about.workspace_uris)), b"")
+    return one_line(clean(re.sub(r"^file://(/(?=[A-Za-z]:))?", "", unquote(uri))), 4096)

@@ -1,0 +1,1 @@
+"""A stand-in agy: Google's engine with a scripted model on loopback."""

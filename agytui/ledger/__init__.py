@@ -1,0 +1,1 @@
+"""Our own record of what was spent, which outlives agy's files."""

@@ -1,0 +1,35 @@
+"""Where agytui keeps its own files, and how it replaces a file safely."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def data_dir() -> Path:
+    return platformdirs.user_data_path("agytui", appauthor=False)
+
+
+def private_dir(*parts: str) -> Path:
+    """A folder in the data folder, created if need be, that only this user can enter."""
+    folder = data_dir()
+    for part in ("", *parts):
+        folder /= part
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all. A link is followed and an existing mode is kept; a new file is private."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

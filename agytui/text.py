@@ -1,0 +1,24 @@
+"""Makes outside text safe for a terminal. Applied once, where the text enters."""
+
+import re
+
+# C0 and C1 controls other than newline and tab, text-direction overrides, and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_PICTURES = 0x2400
+
+
+def _picture(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return chr(_CONTROL_PICTURES + code) if code < 0x20 else "\N{REPLACEMENT CHARACTER}"
+
+
+def clean(raw: str | bytes) -> str:
+    """Give text with Unix line ends and each control character drawn as a visible symbol."""
+    text = raw if isinstance(raw, str) else raw.decode(errors="replace")
+    return _UNSAFE.sub(_picture, text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """Fold white space and cut to `limit` characters."""
+    line = " ".join(text[: limit * 4].split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
