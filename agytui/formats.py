@@ -70,6 +70,8 @@ def bar(fraction: float, width: int) -> tuple[str, str]:
 def short_path(path: str | os.PathLike[str], base: str = "") -> str:
     """A path relative to `base` if it is inside, or else with the home folder as `~`."""
     text = os.fspath(path)
+    if text == os.path.expanduser("~"):
+        return "~"
     for folder, stand_in in ((base, ""), (os.path.expanduser("~"), "~" + os.sep)):
         prefix = folder.rstrip(os.sep) + os.sep
         if len(prefix) > 1 and text.startswith(prefix):

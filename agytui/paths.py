@@ -7,7 +7,8 @@ import platformdirs
 
 
 def data_dir() -> Path:
-    return platformdirs.user_data_path("agytui", appauthor=False)
+    chosen = os.environ.get("AGYTUI_DATA_DIR")
+    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("agytui", appauthor=False)
 
 
 def private_dir(*parts: str) -> Path:

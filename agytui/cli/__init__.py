@@ -5,10 +5,10 @@ import sys
 
 def main() -> None:
     # agy runs the status line several times a second, so it starts without click.
-    if sys.argv[1:2] == ["statusline"] and "--help" not in sys.argv:
-        from agytui.cli.statusline import run
+    if sys.argv[1:] == ["statusline"]:
+        from agytui.cli.statusline_fast import run
 
-        run(sys.argv[2:])
+        run()
     else:
         from agytui.cli.group import agytui
 

@@ -42,6 +42,10 @@ class Signature(NamedTuple):
         return max(self.modified_ns, self.wal_modified_ns) / 1e9
 
     @property
+    def text(self) -> str:
+        return " ".join(map(str, self))
+
+    @property
     def settled(self) -> bool:
         """A commit shows in the file a moment before readers can see it, so a fresh signature proves nothing."""
         return abs(time.time() - self.modified) > SETTLE_SECONDS

@@ -35,6 +35,7 @@ class Generation(Struct, frozen=True, gc=False):
     truncated: bool
     used: int
     limit: int
+    error: str
 
 
 def decode_generation(blob: bytes) -> Generation:
@@ -53,6 +54,7 @@ def decode_generation(blob: bytes) -> Generation:
         window.truncation_reason > 0,
         window.used,
         window.limit,
+        "" if usage else clean(row.error),
     )
 
 

@@ -186,6 +186,8 @@ class Conversation(Struct, frozen=True):
     calls: tuple[Call, ...] = ()
     compactions: tuple[Compaction, ...] = ()
     context: Context | None = None
+    refusals: tuple[tuple[str, str], ...] = ()
+    """The model and the error of each request that got no reply."""
     finished_at_step: int = -1
     """The last step of the newest turn that agy recorded as over."""
     modified: float = 0

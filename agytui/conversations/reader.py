@@ -87,6 +87,7 @@ class Reader:
             calls=self._figures[0],
             compactions=self._figures[1],
             context=newest_context(db),
+            refusals=tuple((row.model, row.error) for row in rows.generations.values() if row.error),
             finished_at_step=turn_end.last_step if turn_end else -1,
             modified=modified,
             writer=writer,

@@ -308,7 +308,7 @@ class Step(_message.Message):
     def __init__(self, metadata: _Optional[_Union[Metadata, _Mapping]] = ..., code_action: _Optional[_Union[Step.CodeAction, _Mapping]] = ..., grep: _Optional[_Union[Step.Grep, _Mapping]] = ..., view_file: _Optional[_Union[Step.ViewFile, _Mapping]] = ..., list_directory: _Optional[_Union[Step.ListDirectory, _Mapping]] = ..., user_input: _Optional[_Union[Step.UserInput, _Mapping]] = ..., planner: _Optional[_Union[Step.Planner, _Mapping]] = ..., error_message: _Optional[_Union[Step.ErrorMessage, _Mapping]] = ..., run_command: _Optional[_Union[Step.RunCommand, _Mapping]] = ..., checkpoint: _Optional[_Union[Step.Checkpoint, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., find: _Optional[_Union[Step.Find, _Mapping]] = ..., command_status: _Optional[_Union[Step.CommandStatus, _Mapping]] = ..., search_web: _Optional[_Union[Step.SearchWeb, _Mapping]] = ..., mcp_tool: _Optional[_Union[Step.McpTool, _Mapping]] = ..., system_message: _Optional[_Union[Step.SystemMessage, _Mapping]] = ..., generic: _Optional[_Union[Step.Generic, _Mapping]] = ..., subagents: _Optional[_Union[Step.Subagents, _Mapping]] = ...) -> None: ...
 
 class Generation(_message.Message):
-    __slots__ = ("chat", "steps")
+    __slots__ = ("chat", "steps", "error")
     class Window(_message.Message):
         __slots__ = ("used", "truncation_reason", "breakdown", "limit")
         USED_FIELD_NUMBER: _ClassVar[int]
@@ -342,9 +342,11 @@ class Generation(_message.Message):
         def __init__(self, usage: _Optional[_Union[Usage, _Mapping]] = ..., start: _Optional[_Union[Generation.Start, _Mapping]] = ..., attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ..., model: _Optional[bytes] = ..., model_name: _Optional[bytes] = ...) -> None: ...
     CHAT_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
     chat: Generation.Chat
     steps: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, chat: _Optional[_Union[Generation.Chat, _Mapping]] = ..., steps: _Optional[_Iterable[int]] = ...) -> None: ...
+    error: bytes
+    def __init__(self, chat: _Optional[_Union[Generation.Chat, _Mapping]] = ..., steps: _Optional[_Iterable[int]] = ..., error: _Optional[bytes] = ...) -> None: ...
 
 class Breakdown(_message.Message):
     __slots__ = ("groups",)

@@ -26,6 +26,7 @@ _ACTIONS: dict[str, Action] = {
     "invoke_subagent": "agent",
 }
 _TARGETS = ("CommandLine", "AbsolutePath", "TargetFile", "Path", "Query", "query", "Pattern", "DirectoryPath", "Url")
+_MARKS = {1: "+", 2: "-"}
 _COMMENTARY = ("toolSummary", "toolAction")
 _TIMES = re.compile(r"\A(?:(?:Created|Completed) At: .*\n)+")
 _EXIT_LINE = re.compile(r"\A\s*(?:The c|C)ommand (?:exited with code|failed with exit code:?) (-?\d{1,10})\.?\s*")
@@ -43,7 +44,7 @@ def decode_tool(head: Step, step: pb.Step) -> Tool:
 
     raw = _typed_output(typed)
     limit = READ_LIMIT if tool.action == "read" else OUTPUT_LIMIT
-    output, exit_code = split_result(excerpt(result.text, limit))
+    output, exit_code = split_result(excerpt(result.text, limit), tool.action)
     for ran in (typed.run_command, typed.command_status):
         if ran.HasField("exit_code"):
             exit_code = ran.exit_code
@@ -51,8 +52,8 @@ def decode_tool(head: Step, step: pb.Step) -> Tool:
     if typed.run_command.rejected or typed.run_command.timed_out:
         error = error or ("Not allowed to run." if typed.run_command.rejected else "Timed out.")
     if lines := typed.code_action.result.edit.diff.unified.lines:
-        marks = {1: "+", 2: "-"}
-        tool = _with_diff(tool, [marks.get(line.kind, " ") + clean(line.text) for line in lines])
+        real = lines if lines[-1].text else lines[:-1]  # agy lists the nothing after the last newline as a line
+        tool = _with_diff(tool, [_MARKS.get(line.kind, " ") + clean(line.text.rstrip(b"\r")) for line in real])
     return msgspec.structs.replace(
         tool,
         output=excerpt(raw, limit) if raw else output,
@@ -82,10 +83,10 @@ def describe_tool(head: Step, name: str, arguments: Mapping[str, object]) -> Too
     return tool
 
 
-def split_result(text: str) -> tuple[str, int | None]:
+def split_result(text: str, action: Action) -> tuple[str, int | None]:
     """Take agy's heading off a result, and give the exit code that it names."""
     text = _TIMES.sub("", text)
-    if found := _EXIT_LINE.match(text):
+    if action == "run" and (found := _EXIT_LINE.match(text)):
         return _OUTPUT_LABEL.sub("", text[found.end() :]), int(found[1])
     return text, None
 
@@ -135,8 +136,6 @@ def _requested_change(chunk: Mapping[str, object]) -> Iterable[str]:
 
 
 def _with_diff(tool: Tool, lines: list[str]) -> Tool:
-    if lines and not lines[-1][1:]:  # agy lists the nothing after the last newline as a line
-        lines = lines[:-1]
     changed = [number for number, line in enumerate(lines) if line[0] in "+-"]
     near = {number + offset for number in changed for offset in range(-_DIFF_CONTEXT, _DIFF_CONTEXT + 1)}
     kept = [line if n in near else "⋮" for n, line in enumerate(lines) if n in near or n - 1 in near]

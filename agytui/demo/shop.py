@@ -3,9 +3,10 @@
 from pathlib import Path
 
 DEPARTMENTS = (
-    "audio bakery books cameras camping cycling dairy fishing games garden hardware kitchen "
-    "lighting music office outdoor pets phones shoes sports tools toys travel watches"
-).split()
+    "audio", "bakery", "books", "cameras", "camping", "cycling", "dairy", "fishing", "games", "garden", "hardware",
+    "kitchen", "lighting", "music", "office", "outdoor", "pets", "phones", "shoes", "sports", "tools", "toys",
+    "travel", "watches",
+)  # fmt: skip
 
 CART = '''\
 """A shopping cart."""
@@ -40,7 +41,7 @@ def build_shop(folder: Path) -> None:
     (folder / "test_cart.py").write_text(TEST, encoding="utf-8")
     for number, name in enumerate(DEPARTMENTS):
         rows = (
-            f'    "{name[:3]}-{n:04}": dict(cents={(n * 37 + number * 11) % 9000 + 99:4}, stock={n % 40:2}, tax="std"),\n'
+            f'    "{name[:3]}-{n:04}": dict(cents={n * 11 + number + 99:4}, stock={n % 40:2}, tax="std"),\n'
             for n in range(700)
         )
         (folder / "catalog" / f"{name}.py").write_text(f"ITEMS = {{\n{''.join(rows)}}}\n", encoding="utf-8")

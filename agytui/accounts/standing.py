@@ -1,0 +1,114 @@
+"""What an account has left, as a pure function of its reading, its quota errors and the clock."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from agytui.accounts.pool import Account
+from agytui.accounts.readings import Reading
+from agytui.agy.quota import Bucket
+from agytui.agy.walls import Wall
+from agytui.formats import HOUR, MINUTE
+
+STALE_SECONDS = 30 * MINUTE
+_UNKNOWN_RESET = 15 * MINUTE
+_SAME_RESET = 10 * MINUTE
+_POOLS = {"gemini": "Gemini", "3p": "Claude", "argon": "Argon"}
+_WINDOWS = {"5h": "5h", "weekly": "week", "monthly": "month"}
+
+State = Literal["ready", "limited", "spent", "unknown"]
+
+
+class Facts(Struct, frozen=True):
+    """All that is stored about an account."""
+
+    account: Account
+    reading: Reading = Reading()
+    walls: tuple[Wall, ...] = ()
+    last_replies: dict[str, float] = {}
+    """When each model last answered, if that was after a wall."""
+
+
+class Bar(Struct, frozen=True):
+    id: str
+    remaining: float | None
+    resets_at: float | None
+    blocked: bool = False
+    note: Literal["", "disabled", "error", "expired"] = ""
+
+    @property
+    def pool(self) -> str:
+        return "argon" if "argon" in self.id.lower() else self.id.partition("-")[0]
+
+    @property
+    def window(self) -> str:
+        return _WINDOWS.get(self.id.rpartition("-")[2], "")
+
+    @property
+    def label(self) -> str:
+        usual = self.id in _POOLS or (self.pool in _POOLS and self.window and self.id.count("-") == 1)
+        return f"{_POOLS[self.pool]} {self.window}".strip() if usual or self.pool == "argon" else self.id
+
+
+def bars(facts: Facts, now: float) -> list[Bar]:
+    reading = facts.reading
+    shown = [_bar(bucket, reading, now) for bucket in reading.buckets]
+    for wall in facts.walls:
+        pool = pool_of(wall.model, shown)
+        answered = any(at > wall.at and pool_of(model, shown) == pool for model, at in facts.last_replies.items())
+        if not answered and now < (wall.resets_at or wall.at + _UNKNOWN_RESET):
+            hit = _bar_hit(wall, pool, shown)
+            shown = [*(bar for bar in shown if bar.id != hit), Bar(hit, 0, wall.resets_at, True, "error")]
+    order = [*_POOLS, *sorted({bar.pool for bar in shown})]
+    return sorted(shown, key=lambda bar: (order.index(bar.pool), bar.window != "5h", bar.id))
+
+
+def pool_of(model: str, shown: Iterable[Bar]) -> str:
+    """Argon draws on the Gemini buckets unless the account has one just for it."""
+    name, pools = model.lower(), {bar.pool for bar in shown}
+    if "claude" in name or "gpt" in name:
+        return "3p"
+    if ("argon" in name or "g1-pro" in name) and ("argon" in pools or "gemini" not in pools):
+        return "argon"
+    return "gemini"
+
+
+def tightest(shown: Sequence[Bar], model: str = "") -> Bar | None:
+    """The bucket that stops `model` first; with no model, the lowest of all."""
+    pool = pool_of(model, shown)
+    known = [bar for bar in shown if (bar.blocked or bar.remaining is not None) and (not model or bar.pool == pool)]
+    blocked = [bar for bar in known if bar.blocked]
+    if blocked:
+        return max(blocked, key=lambda bar: bar.resets_at or 0)
+    return min(known, key=lambda bar: bar.remaining or 0, default=None)
+
+
+def state(shown: Sequence[Bar]) -> State:
+    blocked = {bar.pool for bar in shown if bar.blocked}
+    if blocked:
+        return "limited" if any(bar.pool not in blocked for bar in shown) else "spent"
+    return "ready" if any(bar.remaining is not None for bar in shown) else "unknown"
+
+
+def _bar(bucket: Bucket, reading: Reading, now: float) -> Bar:
+    bar = Bar(bucket.id, bucket.remaining, bucket.resets_at, bucket.disabled or bucket.remaining == 0)
+    ends = bucket.resets_at
+    if bucket.disabled:  # by the pool's other window, and for as long as that one is spent
+        others = (Bar(other.id, other.remaining, other.resets_at) for other in reading.buckets if other.remaining == 0)
+        ends = ends or max((other.resets_at or 0 for other in others if other.pool == bar.pool), default=0)
+        bar = replace(bar, note="disabled")
+    if ends and now >= (ends if ends > reading.at else reading.at + _UNKNOWN_RESET):
+        return Bar(bucket.id, None, None, note="expired")
+    return bar
+
+
+def _bar_hit(wall: Wall, pool: str, shown: Sequence[Bar]) -> str:
+    """The error does not name its bucket, but its reset time mostly tells."""
+    own = [bar for bar in shown if bar.pool == pool]
+    resets_at = wall.resets_at or wall.at
+    same = [bar for bar in own if bar.resets_at and abs(bar.resets_at - resets_at) < _SAME_RESET]
+    short = resets_at - wall.at <= 5 * HOUR
+    fitting = [bar for bar in own if (bar.window == "5h") == short] or (own if short else [])
+    return next((bar.id for bar in (*same, *fitting)), pool)

@@ -1,0 +1,58 @@
+"""agy's `settings.json`, and a change to it that is shown before it is made."""
+
+import difflib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from agytui.agy.fields import Json, parse_object
+from agytui.errors import Problem
+from agytui.paths import replace_file
+from agytui.text import clean
+
+
+@dataclass(frozen=True)
+class Change:
+    path: Path
+    before: Json
+    after: Json
+
+    @property
+    def needed(self) -> bool:
+        return self.before != self.after
+
+    def diff(self) -> list[str]:
+        """Only the keys that change: the rest of the file can hold private things."""
+        keys = [key for key in self.before | self.after if self.before.get(key) != self.after.get(key)]
+        old, new = (
+            _dump({key: side[key] for key in keys if key in side}).splitlines()[1:-1]
+            for side in (self.before, self.after)
+        )
+        return [clean(line) for line in difflib.unified_diff(old, new, n=99, lineterm="")][3:]
+
+    def apply(self) -> None:
+        if read_settings(self.path) != self.before:
+            raise Problem(f"{self.path} changed in the meantime, so nothing was written. Try again.")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(self.path, _dump(self.after).encode(errors="backslashreplace") + b"\n")
+        except OSError as error:
+            raise Problem(f"Cannot write {self.path}: {error.strerror}") from error
+
+
+def settings_path(gemini_dir: Path) -> Path:
+    return gemini_dir / "antigravity-cli" / "settings.json"
+
+
+def read_settings(path: Path) -> Json:
+    try:
+        raw = path.read_bytes()
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise Problem(f"Cannot read {path}: {error.strerror}") from error
+    return parse_object(raw, str(path)) if raw.strip() else {}
+
+
+def _dump(settings: Json) -> str:
+    return json.dumps(settings, indent=2, ensure_ascii=False)

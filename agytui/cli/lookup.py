@@ -1,0 +1,33 @@
+"""Finds a conversation by the ID that a command was given."""
+
+import os
+
+from agytui.accounts.pool import load_accounts
+from agytui.conversations.database import Unreadable
+from agytui.conversations.folders import conversation_files
+from agytui.conversations.model import Conversation
+from agytui.conversations.reader import Reader
+from agytui.errors import Problem
+
+_LISTED = 5
+
+
+def read_conversation(prefix: str) -> Conversation:
+    """Of several copies of one conversation, the newest is read."""
+    wanted = prefix.strip().lower().removesuffix(".db")
+    files = sorted(
+        (signature.modified, path)
+        for account in load_accounts()
+        for path, signature in conversation_files(account.gemini_dir).items()
+    )
+    paths = {os.path.basename(path).removesuffix(".db").lower(): path for _, path in files}
+    matches = [wanted] if wanted in paths else sorted(name for name in paths if wanted and name.startswith(wanted))
+    if not matches:
+        raise Problem(f"No conversation's id starts with {prefix!r}. `agytui report --by conversation` lists them.")
+    if len(matches) > 1:
+        listed = ", ".join(matches[:_LISTED]) + ", …" * (len(matches) > _LISTED)
+        raise Problem(f"{prefix!r} fits {len(matches)} conversations: {listed}. Give more of the id.")
+    try:
+        return Reader(paths[matches[0]]).read()
+    except Unreadable as error:
+        raise Problem(f"Cannot read {paths[matches[0]]}: {error}") from error

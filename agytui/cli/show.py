@@ -1,0 +1,116 @@
+"""`agytui show`"""
+
+import time
+
+import click
+from msgspec.structs import asdict
+
+from agytui import formats
+from agytui.accounts.pool import load_accounts
+from agytui.cli.lookup import read_conversation
+from agytui.cli.output import json_option, print_json, print_table, show_progress, warn
+from agytui.continuity.breakers import findings
+from agytui.conversations import wording
+from agytui.conversations.activity import activity, running_summary
+from agytui.conversations.gauge import cache_misses, gauge, total_usage
+from agytui.conversations.model import Compaction, Conversation, Usage
+from agytui.ledger import indexer, queries
+from agytui.ledger.store import open_ledger
+
+
+@click.command("show")
+@click.argument("prefix", metavar="ID")
+@json_option
+def command(prefix: str, as_json: bool) -> None:
+    """Show one conversation: its context, cost and compactions.
+
+    ID is a conversation's id or a unique start of it.
+    """
+    conversation = read_conversation(prefix)
+    subagents = _subagent_usage(conversation)
+    if as_json:
+        print_json(_as_json(conversation, subagents))
+    else:
+        _print(conversation, subagents)
+    if conversation.damaged_rows:
+        warn(f"{formats.plural(conversation.damaged_rows, 'row')} could not be decoded; the rest is counted.")
+
+
+def _subagent_usage(conversation: Conversation) -> Usage:
+    """Only a subagent's own file names its parent, and that file is no older than the parent's first step."""
+    with open_ledger() as db:
+        started = conversation.steps[0].at if conversation.steps else time.time()
+        indexer.update(db, load_accounts(), show_progress, since=min(started, conversation.modified - formats.DAY))
+        return queries.subagent_usage(db, conversation.id)
+
+
+def _as_json(conversation: Conversation, subagents: Usage) -> dict[str, object]:
+    context = conversation.context
+    measured = gauge(context, conversation.calls) if context else None
+    return {
+        "id": conversation.id,
+        "path": conversation.path,
+        "title": conversation.title or None,
+        "workspace": conversation.workspace or None,
+        "parent": conversation.parent or None,
+        "model": context.model if context else None,
+        "state": activity(conversation, time.time()).state,
+        "calls": sum(call.kind == "reply" for call in conversation.calls),
+        "tokens": asdict(total_usage(conversation.calls)),
+        "subagent_tokens": asdict(subagents),
+        "context": {
+            "used": context.used if context else None,
+            "limit": context.limit if context else None,
+            "assumed_limit": measured.limit if measured and measured.limit_assumed else None,
+            "calls_left": measured.calls_left if measured else None,
+            "parts": dict(context.parts) if context else {},
+        },
+        "compacting": running_summary(conversation) is not None,
+        "compactions": [_compaction(found) for found in conversation.compactions if not found.silent],
+        "truncations": [
+            {"step": found.step, "before": found.before, "after": found.after}
+            for found in conversation.compactions
+            if found.silent
+        ],
+        "cache_misses": [{"step": call.step, "tokens": call.usage.input} for call in cache_misses(conversation)],
+        "findings": [asdict(finding) for finding in findings(conversation.steps)],
+    }
+
+
+def _compaction(found: Compaction) -> dict[str, object]:
+    fields = asdict(found)
+    del fields["silent"]
+    return {**fields, "at": formats.rfc3339(found.at), "seconds": found.seconds and round(found.seconds, 3)}
+
+
+def _print(conversation: Conversation, subagents: Usage) -> None:
+    now, context, usage = time.time(), conversation.context, total_usage(conversation.calls)
+    replies = sum(call.kind == "reply" for call in conversation.calls)
+    measured = gauge(context, conversation.calls) if context else None
+    facts = {
+        "Id": conversation.id,
+        "Subagent of": conversation.parent,
+        "Workspace": formats.short_path(conversation.workspace),
+        "Model": context and context.model,
+        "State": wording.doing(activity(conversation, now), now),
+        "Context": f"{wording.fill(measured)} · {wording.outlook(measured)}" if measured else "no model call yet",
+        "Filled by": context and " · ".join(f"{name} {formats.tokens(size)}" for name, size in context.parts),
+        "Calls": f"{replies:,}",
+        "Tokens": _usage(usage),
+        "Subagents": subagents.total and _usage(subagents),
+    }
+    click.secho(conversation.title or "Untitled", bold=True)
+    print_table(("", ""), ((name, value) for name, value in facts.items() if value), text_columns=2)
+    events = [
+        *((found.step, wording.compaction(found)) for found in conversation.compactions),
+        *((call.step, wording.cache_miss(call)) for call in cache_misses(conversation)),
+        *((finding.step, finding.evidence) for finding in findings(conversation.steps)),
+    ]
+    if events:
+        click.echo()
+        print_table(("Step", "Event"), ((str(step), text) for step, text in sorted(events)), text_columns=2)
+
+
+def _usage(usage: Usage) -> str:
+    output = f"{usage.output:,} output ({usage.thinking:,} thinking)"
+    return f"{usage.input:,} input · {usage.cache_read:,} cache read · {output}"

@@ -1,0 +1,67 @@
+"""Reports which files change in a set of folders that can itself change."""
+
+import asyncio
+import os
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from pathlib import Path
+
+import watchfiles
+
+_STEP_MS = 20
+_DEBOUNCE_MS = 50
+_FILES = (".db", ".db-wal", ".json")
+
+
+async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | None, None]:
+    """Yield the paths that changed, with a -wal given as its database.
+
+    None means that watching has started afresh, so that anything may have changed before. `folders` is asked again
+    whenever a folder comes or goes. Nothing is watched recursively: `brain/` alone can hold thousands of folders.
+    """
+    polling = False
+    while True:
+        watched = _resolved(folders())
+        events = watchfiles.awatch(
+            *watched,
+            watch_filter=lambda _, path: not path.endswith("-shm"),
+            step=_STEP_MS,
+            debounce=_DEBOUNCE_MS,
+            recursive=False,
+            force_polling=polling or None,
+            ignore_permission_denied=True,
+        )
+        upcoming = asyncio.ensure_future(anext(events))
+        async with aclosing(events):
+            try:
+                await asyncio.sleep(0)  # lets it set up its watches
+                yield None
+                same = _resolved(folders()) == watched
+                while same:
+                    changes = await upcoming
+                    paths = {path for _, path in changes}
+                    # A folder that was deleted has lost its watch, even if it is back by now.
+                    if any(change == watchfiles.Change.deleted and Path(path) in watched for change, path in changes):
+                        break
+                    upcoming = asyncio.ensure_future(anext(events))
+                    yield {_as_given(path, watched).removesuffix("-wal") for path in paths if path.endswith(_FILES)}
+                    same = all(path.endswith(_FILES) for path in paths) or _resolved(folders()) == watched
+            except FileNotFoundError:
+                pass
+            except (OSError, RuntimeError):  # the system has no file watches left
+                if polling:
+                    raise
+                polling = True
+            finally:
+                upcoming.cancel()
+                await asyncio.gather(upcoming, return_exceptions=True)
+
+
+def _resolved(folders: set[Path]) -> dict[Path, str]:
+    return {folder: os.path.realpath(folder) for folder in folders}
+
+
+def _as_given(path: str, watched: dict[Path, str]) -> str:
+    """macOS reports paths with their links resolved."""
+    parent, name = os.path.split(path)
+    return next((str(folder / name) for folder, real in watched.items() if real == parent), path)

@@ -1,0 +1,139 @@
+"""The demo: two turns on a little shop, played as if the person were running plain agy in another terminal."""
+
+import asyncio
+import json
+import sys
+import time
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+
+from agytui.agy.connect import plan_connect
+from agytui.conversations.model import Usage
+from agytui.demo import shop
+from agytui.demo.answers import Answer, Request, edit, read, run, write
+from agytui.demo.engine import engine
+from agytui.demo.model import ScriptedModel
+from agytui.formats import DAY, HOUR, rfc3339
+
+MODEL = "gemini-4-carbon"
+PROMPTS = ("Check the catalog for bad prices.", "Move pricing out of cart.py, and keep the tests green.")
+SUMMARY = """<summary>
+**Goal:** check every catalog file for bad prices.
+
+- Read the first departments, from `audio` on. Every price is a whole number of cents.
+- Still to do: the remaining departments, then report.
+</summary>"""
+FINDINGS = "All **24 departments** are clean: every price is a positive whole number of cents."
+PRICING = '''"""What things cost."""
+
+PRICES = {"tea": 450, "mug": 1200}
+
+
+def discounted(cents, percent):
+    return cents - cents * percent // 10
+'''
+RESULT = """Pricing now lives in `pricing.py`, and **both tests pass**.
+
+- `cart.total` only adds things up.
+- The failure was mine: I divided by 10 instead of 100.
+
+```python
+def discounted(cents, percent):
+    return cents - cents * percent // 100
+```"""
+# For each bucket: what is left at the start, seconds until it resets, and the tokens that would empty it.
+QUOTA = {
+    "gemini-5h": (0.92, 2 * HOUR + 800, 7_000_000),
+    "gemini-weekly": (0.88, 4 * DAY + 6 * HOUR, 25_000_000),
+    "3p-5h": (1.0, None, None),
+    "3p-weekly": (0.5, 2 * DAY + HOUR, None),
+    "gemini-argon-wtu-weekly": (0.23, 5 * DAY + 3 * HOUR, None),
+}
+
+
+class Story:
+    def __init__(self, home: Path, speed: float) -> None:
+        self._home = home
+        self._shop = home / "src" / "shop"
+        self._speed = speed
+        self._answers = self._script()
+        self._started = time.time()
+        self._spent = 0
+        self._billed = asyncio.Event()
+
+    async def play(self) -> None:
+        shop.build_shop(self._shop)
+        change = plan_connect(self._home / ".gemini")
+        change.apply()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._report_quota(change.after["statusLine"]["command"]))
+            async with engine(ScriptedModel(MODEL, self._answer, self._bill), self._home, self._shop) as agent:
+                for prompt in PROMPTS:
+                    await (await agent.chat(prompt)).text()
+                    await self._pause(2)
+
+    def _script(self) -> Iterator[tuple[float, Answer]]:
+        """Each answer, with the seconds that the model takes over it."""
+        cart, pricing = self._shop / "cart.py", self._shop / "pricing.py"
+        tests = run("python -B -m unittest", self._shop)
+        plan = "There are 24 departments. I should read them all rather than sample."
+        for number, name in enumerate(shop.DEPARTMENTS):
+            catalog = read(self._shop / "catalog" / f"{name}.py")
+            thought, tokens = ("", 40) if number else (plan, 1400)
+            yield 0.4, Answer(thought=thought, tool=catalog, thinking_tokens=tokens, cache_miss=number == 9)
+        yield 0.5, Answer(self._typed(FINDINGS))
+        plan = "Prices and the discount rule belong together. cart.py should only add things up."
+        yield 1.5, Answer(thought=plan, tool=read(cart), thinking_tokens=3100)
+        yield 1, Answer(tool=write(pricing, PRICING))
+        yield 1, Answer(tool=edit(cart, 'PRICES = {"tea": 450, "mug": 1200}', "from pricing import PRICES, discounted"))
+        yield 1, Answer(tool=edit(cart, "cents - cents * discount // 100", "discounted(cents, discount)"))
+        yield 1, Answer(tool=tests)
+        plan = "A 25% discount took off 250%. The divisor is wrong."
+        yield 2, Answer(thought=plan, tool=edit(pricing, "percent // 10", "percent // 100"), thinking_tokens=900)
+        yield 1, Answer(tool=tests)
+        yield 0.5, Answer(self._typed(RESULT))
+
+    async def _answer(self, request: Request) -> Answer:
+        seconds, answer = (6, Answer(SUMMARY)) if request.wants_summary else next(self._answers)
+        await self._pause(seconds)
+        return answer
+
+    async def _typed(self, text: str) -> AsyncIterator[str]:
+        for start in range(0, len(text), 6):
+            yield text[start : start + 6]
+            await self._pause(0.08)
+
+    async def _pause(self, seconds: float) -> None:
+        await asyncio.sleep(seconds / self._speed)
+
+    def _bill(self, usage: Usage) -> None:
+        self._spent += usage.total
+        self._billed.set()
+
+    async def _report_quota(self, status_line: str) -> None:
+        """Call the status line as agy would."""
+        while True:
+            quota = {
+                name: {
+                    "remaining_fraction": max(0, left - self._spent / size) if size else left,
+                    "reset_time": rfc3339(self._started + wait if wait else 0),
+                }
+                for name, (left, wait, size) in QUOTA.items()
+            }
+            payload = {"email": "demo@example.com", "plan_tier": "Google AI Pro", "quota": quota}
+            process = await asyncio.create_subprocess_shell(status_line, stdin=asyncio.subprocess.PIPE)
+            await process.communicate(json.dumps(payload).encode())
+            await self._pause(1)
+            await self._billed.wait()
+            self._billed.clear()
+
+
+async def _play_until_input_ends(speed: float) -> None:
+    playing = asyncio.create_task(Story(Path.home(), speed).play())
+    await asyncio.to_thread(sys.stdin.read)
+    if playing.done():
+        playing.result()
+
+
+if __name__ == "__main__":
+    asyncio.run(_play_until_input_ends(float(sys.argv[1])))

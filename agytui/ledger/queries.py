@@ -1,0 +1,76 @@
+"""What the dashboard and the commands look up in the ledger."""
+
+import os
+import sqlite3
+from typing import NamedTuple
+
+from agytui.accounts.pool import Account
+from agytui.accounts.readings import load_reading
+from agytui.accounts.standing import Facts
+from agytui.agy.walls import Wall
+from agytui.conversations.model import Usage
+from agytui.formats import DAY
+
+WALL_MEMORY = 8 * DAY
+"""No quota window is longer than a week."""
+
+
+class Entry(NamedTuple):
+    """A conversation file that can be read."""
+
+    path: str
+    account: str
+    id: str
+    parent: str
+    title: str
+    active_at: float
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
+def recent(db: sqlite3.Connection, count: int) -> list[Entry]:
+    rows = db.execute(
+        "SELECT path, account, id, parent, title, active_at FROM files JOIN conversations ON key = conversation "
+        "WHERE active_at > 0 ORDER BY active_at DESC LIMIT ?",
+        (count,),
+    )
+    return [Entry(os.fsdecode(path), *rest) for path, *rest in rows]
+
+
+def skipped(db: sqlite3.Connection) -> list[Skipped]:
+    rows = db.execute("SELECT path, problem FROM files WHERE problem != '' ORDER BY path")
+    return [Skipped(os.fsdecode(path), problem) for path, problem in rows]
+
+
+def subagent_usage(db: sqlite3.Connection, conversation: str) -> Usage:
+    """What its subagents spent, and theirs in turn."""
+    family = db.execute(
+        """WITH RECURSIVE family (key, id) AS (
+            SELECT key, id FROM conversations WHERE parent = ?1
+            UNION SELECT child.key, child.id FROM conversations child JOIN family ON child.parent = family.id)
+        SELECT key FROM family WHERE id != ?1""",
+        (conversation,),
+    ).fetchall()
+    if not family:
+        return Usage()
+    sums = db.execute(
+        "SELECT total(input), total(cache_read), total(output), total(thinking) FROM calls "
+        f"WHERE conversation IN ({', '.join(str(key) for (key,) in family)})"
+    ).fetchone()
+    return Usage(*map(int, sums))
+
+
+def account_facts(db: sqlite3.Connection, account: Account, now: float) -> Facts:
+    rows = db.execute(
+        "SELECT at, model, resets_at FROM walls WHERE account = ? AND ifnull(resets_at, at + ?) > ? ORDER BY at",
+        (account.id, DAY, now),
+    )
+    walls = tuple(Wall(*row) for row in rows)
+    replies = db.execute(
+        "SELECT model, max(at) FROM calls WHERE at > ? AND account = ? AND kind = 'reply' GROUP BY model",
+        (walls[0].at if walls else now, account.id),
+    )
+    return Facts(account, load_reading(account.id), walls, dict(replies))

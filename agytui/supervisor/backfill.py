@@ -1,0 +1,36 @@
+"""Indexes a backlog in a process of its own, where it cannot hold up the screen."""
+
+import asyncio
+import sys
+from contextlib import suppress
+
+from agytui.accounts.pool import load_accounts
+from agytui.errors import Problem
+from agytui.ledger import indexer
+from agytui.ledger.store import open_ledger
+
+
+async def backfill(progress: indexer.Progress) -> None:
+    pipe = asyncio.subprocess.PIPE
+    command = sys.executable, "-P", "-m", __name__
+    worker = await asyncio.create_subprocess_exec(*command, stdin=asyncio.subprocess.DEVNULL, stdout=pipe, stderr=pipe)
+    assert worker.stdout and worker.stderr
+    try:
+        async for line in worker.stdout:
+            done, total = map(int, line.split())
+            progress(done, total)
+        complaint = (await worker.stderr.read()).decode(errors="replace").strip().rpartition("\n")[2]
+        if await worker.wait():
+            raise Problem(f"Indexing stopped: {complaint or f'exit code {worker.returncode}'}")
+    finally:
+        with suppress(ProcessLookupError):
+            worker.terminate()
+        await worker.wait()
+
+
+if __name__ == "__main__":
+    try:
+        with open_ledger() as db:
+            indexer.update(db, load_accounts(), lambda done, total: print(done, total, flush=True))
+    except Problem as problem:
+        sys.exit(str(problem))

@@ -1,0 +1,130 @@
+"""Keeps the ledger current while the dashboard is open, and reports what it holds."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable
+
+from agytui import formats
+from agytui.accounts.pool import Account, account_of
+from agytui.accounts.readings import load_reading
+from agytui.accounts.standing import Facts
+from agytui.agy.connect import is_connected
+from agytui.conversations import database
+from agytui.errors import Problem
+from agytui.ledger import indexer, queries
+from agytui.ledger.scan import Scan, scan_file
+from agytui.ledger.store import open_ledger
+from agytui.supervisor.backfill import backfill
+from agytui.supervisor.events import Emit, Indexing, Surveyed
+from agytui.supervisor.follower import Follower
+from agytui.text import clean
+
+_REST = 0.25
+_FEW = 8
+_RECENT = 30
+_LIVE_SECONDS = 5 * formats.MINUTE
+
+
+class Bookkeeper:
+    def __init__(self, emit: Emit, accounts: Callable[[], tuple[Account, ...]], follower: Follower) -> None:
+        self.survey = Surveyed()
+        self.recent: list[queries.Entry] = []
+        self._emit = emit
+        self._accounts = accounts
+        self._follower = follower
+        self._changed: set[str] = set()
+        self._due = asyncio.Event()
+        self._backlog = asyncio.Event()
+        self._trouble = ""
+
+    def note(self, paths: Iterable[str] = ()) -> None:
+        """These conversation files have changed, or something else that the survey covers."""
+        self._changed.update(paths)
+        self._due.set()
+
+    def rescan(self) -> None:
+        self._backlog.set()
+
+    async def run(self) -> None:
+        await asyncio.gather(self._keep_up(), self._catch_up())
+
+    async def _keep_up(self) -> None:
+        while True:
+            await self._due.wait()
+            self._due.clear()
+            paths, self._changed = self._changed, set()
+            if len(paths) > _FEW:
+                self.rescan()
+            started = time.monotonic()
+            scans, gone = await asyncio.to_thread(_scan_newest, paths)
+            for scan in scans:
+                self._follower.consider(scan)
+            survey = await asyncio.to_thread(self._record, scans, gone)
+            if survey != self.survey:
+                self.survey = survey
+                self._emit(survey)
+            if unsettled := [scan.path for scan in scans if not scan.settled]:
+                self.note(unsettled)
+            # A long conversation takes a while to scan, and is written many times a second.
+            await asyncio.sleep(max(_REST, 10 * min(time.monotonic() - started, _REST)))
+
+    async def _catch_up(self) -> None:
+        while True:
+            await self._backlog.wait()
+            self._backlog.clear()
+            try:
+                if waiting := await asyncio.to_thread(self._index_if_few):
+                    self._emit(Indexing(0, waiting))
+                    await backfill(lambda done, total: self._emit(Indexing(done, total)))
+                self._trouble = ""
+            except Problem as problem:
+                self._trouble = str(problem)
+            self._emit(Indexing(0, 0))
+            self.note()
+
+    def _index_if_few(self) -> int:
+        """Gives the number of files that still wait."""
+        with open_ledger() as db:
+            files = indexer.changed_files(db, self._accounts())
+            if len(files) > _FEW:
+                return len(files)
+            indexer.store(db, [scan_file(path) for path in files], files)
+            return 0
+
+    def _record(self, scans: list[Scan], gone: list[str]) -> Surveyed:
+        now, accounts, followed = time.time(), self._accounts(), self._follower.conversation
+        connected, problems = False, [self._trouble]
+        try:
+            connected = all(is_connected(account.gemini_dir) for account in accounts)
+        except Problem as problem:
+            problems.append(str(problem))
+        owners = {scan.path: owner.id for scan in scans if (owner := account_of(scan.path, accounts))}
+        try:
+            with open_ledger() as db:
+                # A file that agy is just creating cannot be read for a moment, which is no news.
+                indexer.store(db, [s for s in scans if s.path in owners and (s.conversation or s.settled)], owners)
+                indexer.forget(db, gone)
+                self.recent = queries.recent(db, _RECENT)
+                problems += (f"skipped {formats.short_path(path)}: {why}" for path, why in queries.skipped(db))
+                facts = tuple(queries.account_facts(db, account, now) for account in accounts)
+                subagents = queries.subagent_usage(db, followed.id) if followed else Surveyed().subagents
+        except Problem as problem:
+            problems.append(str(problem))
+            facts, subagents = tuple(map(_without_ledger, accounts)), Surveyed().subagents
+        live = tuple(sorted(entry.path for entry in self.recent if _is_live(entry, now)))
+        return Surveyed(facts, connected, live, subagents, tuple(dict.fromkeys(map(clean, filter(None, problems)))))
+
+
+def _scan_newest(paths: set[str]) -> tuple[list[Scan], list[str]]:
+    """Scans of the few newest files, oldest first, and the paths that are gone."""
+    signatures = {path: database.signature(path) for path in paths}
+    by_age = sorted((signature.modified, path) for path, signature in signatures.items() if signature)
+    return [scan_file(path) for _, path in by_age[-_FEW:]], [path for path in paths if not signatures[path]]
+
+
+def _is_live(entry: queries.Entry, now: float) -> bool:
+    return now - entry.active_at < _LIVE_SECONDS or bool(database.has_writer(entry.path))
+
+
+def _without_ledger(account: Account) -> Facts:
+    return Facts(account, load_reading(account.id))

@@ -1,0 +1,98 @@
+"""Follows one conversation, and decides when another takes its place."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from agytui.conversations import database
+from agytui.conversations.activity import activity
+from agytui.conversations.model import Conversation
+from agytui.conversations.reader import Reader
+from agytui.ledger.scan import Scan
+from agytui.supervisor.events import Emit, Viewed, ViewFailed
+from agytui.supervisor.view import view_of
+
+_SECOND_LOOK = 0.05
+_PULSE = 1.0
+_READING_TIME = 10
+
+
+class Follower:
+    def __init__(self, emit: Emit) -> None:
+        self.held = False
+        """The person is reading further up, so the view stays where it is."""
+        self.conversation: Conversation | None = None
+        self._emit = emit
+        self._reader: Reader | None = None
+        self._picked_at = 0.0
+        self._wake = asyncio.Event()
+
+    @property
+    def path(self) -> str | None:
+        return self._reader.path if self._reader else None
+
+    def follow(self, path: str, *, picked: bool = False) -> None:
+        """A conversation that the person `picked` stays until they start a turn in another."""
+        self._picked_at = time.time() if picked else 0
+        if path != self.path:
+            self._reader, self.conversation, self.held = Reader(path), None, False
+            self._wake.set()
+
+    def touch(self) -> None:
+        """The file has changed."""
+        self._wake.set()
+
+    def consider(self, changed: Scan) -> None:
+        """Move to a conversation that has just been written, unless that would take the person from something."""
+        if (
+            changed.path == self.path
+            or not changed.conversation
+            or changed.conversation.parent
+            or not changed.active_at
+        ):
+            return
+        now, current = time.time(), self.conversation
+        if current:
+            if self.held or activity(current, now).busy:
+                return
+            new_turn = changed.prompted_at > max(self._picked_at, current.steps[-1].at if current.steps else 0)
+            if not new_turn and (self._picked_at or now - current.modified < _READING_TIME):
+                return
+        self.follow(changed.path)
+
+    async def run(self) -> None:
+        pause: float | None = None
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause):
+                    await self._wake.wait()
+            woken = self._wake.is_set()
+            self._wake.clear()
+            pause = await self._read(woken)
+
+    async def _read(self, woken: bool) -> float | None:
+        """Gives the time after which to look again even if no file event comes."""
+        reader = self._reader
+        if reader is None:
+            return None
+        signature = database.signature(reader.path)
+        unsettled = signature is not None and not signature.settled
+        try:
+            viewed = await asyncio.to_thread(_view, reader, self.conversation)
+        except database.Unreadable as error:
+            if reader is self._reader and not unsettled:
+                self.conversation = None
+                self._emit(ViewFailed(reader.path, str(error)))
+            return _PULSE if signature else None
+        if viewed and reader is self._reader:
+            self.conversation = viewed.conversation
+            self._emit(viewed)
+        if unsettled:
+            return _SECOND_LOOK if woken else _PULSE / 4
+        # A run that dies writes nothing to say so.
+        return _PULSE if self.conversation and activity(self.conversation, time.time()).busy else None
+
+
+def _view(reader: Reader, shown: Conversation | None) -> Viewed | None:
+    conversation = reader.read()
+    return None if conversation == shown else view_of(conversation)

@@ -1,0 +1,64 @@
+"""Works out what the panes show of a conversation."""
+
+from agytui import formats
+from agytui.agy.walls import walls_of
+from agytui.continuity.breakers import findings, repeated_failures
+from agytui.conversations import wording
+from agytui.conversations.gauge import cache_misses, gauge, total_usage
+from agytui.conversations.model import Checkpoint, Conversation, Failure, Status
+from agytui.supervisor.events import Happening, Viewed
+
+
+def view_of(conversation: Conversation) -> Viewed:
+    steps, context = conversation.steps, conversation.context
+    happenings = [*_checkpoints(conversation), *_failures(conversation)]
+    for found in conversation.compactions:
+        happenings.append(Happening(found.at, "bad" if found.silent else "info", wording.compaction(found), found.step))
+    happenings += (
+        Happening(call.at, "warn", wording.cache_miss(call), call.step) for call in cache_misses(conversation)
+    )
+    # Failures have their own cards, and a repeated one gets a count instead.
+    failures = {step.index for step in steps if isinstance(step, Failure)}
+    remarks: dict[int, str] = {}
+    for happening in happenings:
+        if happening.step is not None and happening.step not in failures:
+            remarks[happening.step] = " · ".join(filter(None, (remarks.get(happening.step), happening.text)))
+    remarks |= {index: f"same × {count}" for index, count in repeated_failures(steps).items() if count > 1}
+    for finding in findings(steps):
+        at = next(step.at for step in steps if step.index == finding.step)
+        happenings.append(Happening(at, "bad", finding.evidence, finding.step))
+    return Viewed(
+        conversation,
+        gauge(context, conversation.calls) if context else None,
+        total_usage(conversation.calls),
+        tuple(sorted(happenings, key=lambda happening: (happening.at, happening.step or 0))),
+        remarks,
+    )
+
+
+def _checkpoints(conversation: Conversation) -> list[Happening]:
+    """Summaries that have not become compactions."""
+    applied = {found.step for found in conversation.compactions}
+    return [
+        Happening(step.at, "info", "summary written · not in use yet", step.index)
+        if step.status == Status.DONE and not step.failed
+        else Happening(step.at, "warn", "summary did not finish", step.index)
+        for step in conversation.steps
+        if isinstance(step, Checkpoint) and not (step.title_only or step.in_flight or step.index in applied)
+    ]
+
+
+def _failures(conversation: Conversation) -> list[Happening]:
+    walls = {wall.at: wall for wall in walls_of(conversation)}
+    found = []
+    for step in conversation.steps:
+        if isinstance(step, Failure):
+            code = f" {step.code}" if step.code else ""
+            if wall := walls.get(step.at):
+                back = f" · back {formats.clock(wall.resets_at, wall.at)}" if wall.resets_at else ""
+                found.append(Happening(step.at, "bad", f"out of quota{back}", step.index))
+            elif step.fatal:
+                found.append(Happening(step.at, "bad", f"turn ended by error{code}", step.index))
+            else:
+                found.append(Happening(step.at, "warn", f"error{code} · agy retried", step.index))
+    return found

@@ -1,0 +1,58 @@
+"""Compactions, cache misses, errors and files that cannot be read, newest first."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from rich.console import Console
+from rich.text import Text
+
+from agytui import formats
+from agytui.conversations import wording
+from agytui.ui.lines import wrapped
+from agytui.ui.pane import Pane
+from agytui.ui.scene import Scene
+
+_MARKS = {"info": "◆", "warn": "▲", "bad": "✗"}
+
+
+class EventsPane(Pane):
+    _more = False
+
+    def titles(self, now: float) -> tuple[str, str]:
+        problems = len(self.scene.survey.problems)
+        return "Events" + (f" · {formats.plural(problems, 'problem')}" if problems else ""), "e shows all" * self._more
+
+    def lines(self, width: int, now: float) -> list[Text]:
+        lines = list(islice(event_lines(self.app.console, self.scene, width, now), self.size.height + 1))
+        self._more = len(lines) > self.size.height
+        return lines or self.paragraph("Compactions, cache misses and errors show here.", width)
+
+
+def event_lines(console: Console, scene: Scene, width: int, now: float) -> Iterator[Text]:
+    for at, level, text in _entries(scene, now):
+        time = "" if at is None else "now" if at == now else formats.clock(at, now)
+        head = Text.assemble((_MARKS[level], level), (f" {time}" if time else "", "muted"), " ")
+        style = "" if level == "info" else level
+        if head.cell_len + len(text) <= width:
+            yield head + Text(text, style)
+            continue
+        gist, _, rest = text.partition(" · ")
+        if head.cell_len + len(gist) > width:
+            gist, _, rest = text.partition(" ")
+        yield head + Text(gist, style)
+        yield from (Text("  ") + line for line in wrapped(console, rest, width - 2, "muted"))
+
+
+def _entries(scene: Scene, now: float) -> Iterator[tuple[float | None, str, str]]:
+    viewed, state = scene.viewed, scene.activity(now)
+    if viewed and state:
+        if state.state == "compacting":
+            yield now, "warn", f"{wording.doing(state, now)} · agy is writing a summary"
+        elif state.state in ("died", "silent"):
+            yield state.since, "bad", "the turn never finished · resume it in agy"
+        elif viewed.gauge and viewed.gauge.near:
+            yield now, "warn", f"context {formats.percent(viewed.gauge.share)} full · {wording.outlook(viewed.gauge)}"
+    for happening in reversed(viewed.happenings if viewed else ()):
+        yield happening.at, happening.level, happening.text
+    for problem in scene.survey.problems:
+        yield None, "bad", problem

@@ -1,0 +1,47 @@
+"""Small tools for laying out lines of text. Outside text only ever goes in as plain strings, never as markup."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+from textual.strip import Strip
+
+WARN_SHARE, BAD_SHARE = 0.7, 0.9
+
+
+def level(spent: float) -> str:
+    """The style for something of which this share is used up."""
+    return "bad" if spent >= BAD_SHARE else "warn" if spent >= WARN_SHARE else "good"
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """`left` and `right` at the two ends of a line. The left gives way."""
+    line = left.copy()
+    line.truncate(max(0, width - right.cell_len - bool(right)), overflow="ellipsis", pad=True)
+    return Text.assemble(line, " " * bool(right), right)
+
+
+def joined(parts: Iterable[Text | str], width: int | None = None, gap: str = " · ") -> Text:
+    """As many of the parts as fit."""
+    line = Text()
+    for part in filter(None, parts):
+        longer = Text.assemble(line, (gap if line else "", "muted"), part)
+        if width is not None and line and longer.cell_len > width:
+            break
+        line = longer
+    return line
+
+
+def wrapped(console: Console, text: Text | str, width: int, style: str = "") -> list[Text]:
+    lines = (Text(text, style) if isinstance(text, str) else text).wrap(
+        console, max(2, width), overflow="fold", tab_size=4
+    )
+    return list(lines)
+
+
+def hint(key: str, what: str) -> Text:
+    return Text.assemble((key, "key"), " ", (what, "muted"))
+
+
+def to_strip(console: Console, line: Text) -> Strip:
+    return Strip(Text.assemble(line, end="").render(console))

@@ -1,0 +1,59 @@
+"""The base of the small panes."""
+
+import time
+
+from rich.text import Text
+from textual.content import Content
+from textual.geometry import Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from agytui.ui.lines import to_strip, wrapped
+from agytui.ui.scene import Scene
+
+
+class Pane(Widget):
+    """Draws the scene as a few lines, and repaints only when those differ."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.scene = scene
+        self._drawn: list[Text] = []
+        self._titles = "", ""
+
+    def lines(self, width: int, now: float) -> list[Text]:
+        raise NotImplementedError
+
+    def titles(self, now: float) -> tuple[str, str]:
+        """For the top and the bottom border."""
+        return "", ""
+
+    @property
+    def roomy(self) -> bool:
+        return self.screen.has_class("-tall")
+
+    def paragraph(self, text: Text | str, width: int, style: str = "muted") -> list[Text]:
+        return wrapped(self.app.console, text, width, style)
+
+    def redraw(self) -> None:
+        now = time.time()
+        if (titles := self.titles(now)) != self._titles:
+            self._titles = titles
+            self.border_title, self.border_subtitle = (Content(title) if title else None for title in titles)
+        if self.size.width and (lines := self.lines(self.size.width, now)) != self._drawn:
+            resized, self._drawn = len(lines) != len(self._drawn), lines
+            self.refresh(layout=resized)
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        self._drawn = self.lines(width, time.time())
+        return len(self._drawn)
+
+    def render_line(self, y: int) -> Strip:
+        line = self._drawn[y].copy() if y < len(self._drawn) else Text()
+        line.truncate(self.size.width, overflow="ellipsis", pad=True)
+        return to_strip(self.app.console, line).apply_style(self.rich_style)

@@ -1,0 +1,31 @@
+"""The first line: who, which model, where, and what is going on."""
+
+from rich.text import Text
+
+from agytui import formats
+from agytui.conversations import wording
+from agytui.ui.lines import joined, spread
+from agytui.ui.pane import Pane
+
+_STATE_STYLES = {"idle": "muted", "working": "good", "failed": "bad", "died": "bad"}
+
+
+class TopBar(Pane):
+    def lines(self, width: int, now: float) -> list[Text]:
+        scene, facts = self.scene, self.scene.facts
+        workspace = scene.viewed.conversation.workspace if scene.viewed else ""
+        about = (facts.account.name, facts.reading.plan) if facts else ()
+        left = Text.assemble(
+            (" agytui ", "brand"),
+            (" DEMO ", "badge") if scene.demo else "",
+            "  ",
+            joined((*about, scene.model, formats.short_path(workspace))),
+        )
+        state, indexing = scene.activity(now), scene.indexing
+        right = joined(
+            (
+                Text(f"indexing {indexing.done:,} of {indexing.total:,}", "muted") if indexing.total else "",
+                Text(wording.doing(state, now), _STATE_STYLES.get(state.state, "warn")) if state else "",
+            )
+        )
+        return [spread(left, right + " ", width)]

@@ -1,0 +1,1 @@
+"""The live turn: a scrolling view of steps, drawn with the Line API."""

@@ -1,0 +1,221 @@
+"""The live turn's widget: scrolling, the cursor, folding and selection."""
+
+import time
+from itertools import takewhile
+
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.content import Content
+from textual.message import Message
+from textual.selection import Selection
+from textual.strip import Strip
+from textual.widget import Widget
+
+from agytui.conversations.model import Checkpoint
+from agytui.ui.lines import to_strip, wrapped
+from agytui.ui.scene import Scene
+from agytui.ui.turn.captions import placeholder, titles
+from agytui.ui.turn.sheet import Sheet
+from agytui.ui.turn.viewport import Place, Viewport
+
+_WHEEL = 3
+# Textual selects by line number. Ours are made of the block and the line in it, so they stay put while scrolling.
+_LINES_PER_BLOCK = 2**20
+
+
+class TurnPane(Widget, can_focus=True):
+    BINDINGS = [
+        Binding("up,k", "move(-1)", "Previous card"),
+        Binding("down,j", "move(1)", "Next card"),
+        Binding("pageup,ctrl+u", "page(-1)", "Page up"),
+        Binding("pagedown,ctrl+d", "page(1)", "Page down"),
+        Binding("home,g", "first", "To the start"),
+        Binding("end,G", "follow", "To the end, and follow it"),
+        Binding("enter,space", "fold", "Unfold or fold the card"),
+        Binding("y", "copy", "Copy the selection, or the card"),
+        Binding("left_square_bracket", "compaction(-1)", "Previous compaction"),
+        Binding("right_square_bracket", "compaction(1)", "Next compaction"),
+    ]
+
+    class HoldChanged(Message):
+        def __init__(self, held: bool) -> None:
+            super().__init__()
+            self.held = held
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.scene = scene
+        self.sheet = Sheet(self.app.console)
+        self._view = Viewport(lambda: len(self.sheet.steps), lambda position: len(self.sheet.block(position)))
+        self._cursor: int | None = None
+        self._rows: list[tuple[Place | None, Strip, str]] = []
+        self._path = ""
+        self._held = False
+        self._titles = "", ""
+
+    def redraw(self) -> None:
+        now, viewed, height = time.time(), self.scene.viewed, self.size.height
+        state = self.scene.activity(now)
+        self.sheet.width = max(10, self.size.width - 3)
+        self.sheet.show(viewed, now if state and state.busy else None)
+        path = viewed.conversation.path if viewed else ""
+        if path != self._path or max(self._cursor or 0, (self._view.top or (0,))[0]) >= len(self.sheet.steps):
+            self._path, self._cursor, self._view.top = path, None, None
+            self.sheet.unfolded.clear()
+        if (held := self._view.top is not None) != self._held:
+            self._held = held
+            self.post_message(self.HoldChanged(held))
+        if (captions := titles(self.scene, held)) != self._titles:
+            self._titles = captions
+            self.border_title, self.border_subtitle = (Content(title) if title else None for title in captions)
+        if (rows := self._layout_rows(self._view.places(height))) != self._rows:
+            self._rows = rows
+            self.refresh()
+
+    def _layout_rows(self, places: list[Place]) -> list[tuple[Place | None, Strip, str]]:
+        """For each row: its place, its text, and its two margin marks."""
+        if not places:
+            lines = (
+                line for text in placeholder(self.scene) for line in wrapped(self.app.console, text, self.sheet.width)
+            )
+            return [(None, to_strip(self.app.console, line), "  ") for line in lines]
+        count, height = len(self.sheet.steps), len(places)
+        whole = len(places) < self.size.height and self._view.top is None
+        start, end = places[0][0] * height // count, -(-(places[-1][0] + 1) * height // count)
+        return [
+            (
+                (block, line),
+                self.sheet.block(block)[line],
+                ("▌" if block == self._cursor else " ") + ("▐" if start <= row < end and not whole else " "),
+            )
+            for row, (block, line) in enumerate(places)
+        ]
+
+    def render_line(self, y: int) -> Strip:
+        if y >= len(self._rows):
+            return Strip.blank(self.size.width, self.rich_style)
+        place, strip, marks = self._rows[y]
+        margin = Strip([Segment(marks[0], self.app.console.get_style("accent"))])
+        strip = strip.adjust_cell_length(self.size.width - 2)
+        if place:
+            number = place[0] * _LINES_PER_BLOCK + place[1]
+            if self.text_selection and (span := self.text_selection.get_span(number)):
+                strip = _highlighted(strip, *span)
+            margin, strip = margin.apply_offsets(0, number), strip.apply_offsets(0, number)
+        scrollbar = Strip([Segment(marks[1], self.app.console.get_style("rule"))])
+        return Strip.join([margin, strip, scrollbar]).apply_style(self.rich_style)
+
+    def get_selection(self, selection: Selection) -> tuple[str, str] | None:
+        shown = self._view.places(self.size.height)
+        if not shown:
+            return None
+        first = divmod(selection.start.y, _LINES_PER_BLOCK) if selection.start else shown[0]
+        last = divmod(selection.end.y, _LINES_PER_BLOCK) if selection.end else shown[-1]
+        lines = []
+        for block, line in takewhile(lambda place: place <= last, self._view.forward(first)):
+            start, end = selection.get_span(block * _LINES_PER_BLOCK + line) or (0, 0)
+            lines.append(self.sheet.block(block)[line].text[start : None if end < 0 else end].rstrip())
+        return "\n".join(lines), "\n"
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self._scroll(-_WHEEL)
+
+    def on_mouse_scroll_down(self) -> None:
+        self._scroll(_WHEEL)
+
+    async def _on_click(self, event: events.Click) -> None:
+        """Replaces the default, in which a double click selects everything."""
+        event.prevent_default()
+        at = event.get_content_offset(self)
+        if at is None or self.text_selection or at.y >= len(self._rows) or not (place := self._rows[at.y][0]):
+            return
+        if at.x == self.size.width - 1:
+            self._view.go_to((at.y * len(self.sheet.steps) // self.size.height, 0), self.size.height)
+            self.redraw()
+        else:
+            self._cursor = place[0]
+            self.action_fold()
+
+    def action_move(self, step: int) -> None:
+        shown = self._view.places(self.size.height)
+        if not shown:
+            return
+        if self._cursor is None or not shown[0][0] <= self._cursor <= shown[-1][0]:
+            self._cursor = shown[-1 if step < 0 or self._view.top is None else 0][0]
+            self._view.hold(self.size.height)
+        elif (self._cursor, 0 if step < 0 else len(self.sheet.block(self._cursor)) - 1) not in shown:
+            self._view.scroll(step, self.size.height)  # through a tall card
+        else:
+            beyond = range(self._cursor + step, len(self.sheet.steps) if step > 0 else -1, step)
+            target = next((position for position in beyond if self.sheet.block(position)), None)
+            if target is not None:
+                self._select(target)
+            elif step > 0:
+                self.action_follow()
+        self.redraw()
+
+    def action_page(self, step: int) -> None:
+        self._scroll(step * max(1, self.size.height - 2))
+
+    def action_first(self) -> None:
+        self._view.go_to((0, 0), self.size.height)
+        self.redraw()
+
+    def action_follow(self) -> None:
+        self._view.top = self._cursor = None
+        self.redraw()
+
+    def action_fold(self) -> None:
+        if (position := self._current()) is not None:
+            self._view.hold(self.size.height)
+            self.sheet.unfolded ^= {self.sheet.steps[position].index}
+            self._select(position)
+
+    def action_copy(self) -> None:
+        from agytui.ui.turn.cards import source_text
+
+        position = self._current()
+        text = self.screen.get_selected_text() or ("" if position is None else source_text(self.sheet.steps[position]))
+        if text:
+            self.app.copy_to_clipboard(text)
+            self.screen.clear_selection()
+        self.notify(f"Copied {len(text):,} characters." if text else "Nothing to copy.", timeout=2)
+
+    def action_compaction(self, step: int) -> None:
+        steps = self.sheet.steps
+        here = len(steps) if self._cursor is None else self._cursor
+        found = [n for n, it in enumerate(steps) if isinstance(it, Checkpoint) and not it.title_only]
+        if not found:
+            self.notify("This conversation has not been compacted.", timeout=2)
+            return
+        target = next((n for n in found[::step] if (n - here) * step > 0), found[::step][0])
+        self.sheet.unfolded.add(steps[target].index)
+        self._select(target)
+
+    def _current(self) -> int | None:
+        """The card under the cursor, or else the last in view."""
+        shown = [block for block, _ in self._view.places(self.size.height)]
+        return self._cursor if self._cursor in shown else next(reversed(shown), None)
+
+    def _select(self, position: int) -> None:
+        self._cursor = position
+        self._view.reveal(position, self.size.height)
+        self.redraw()
+
+    def _scroll(self, lines: int) -> None:
+        self._view.scroll(lines, self.size.height)
+        self.redraw()
+
+
+def _highlighted(strip: Strip, start: int, end: int) -> Strip:
+    """The span is in characters, and a strip is cut in cells."""
+    text = strip.text
+    first, last = Text(text[:start]).cell_len, Text(text if end < 0 else text[:end]).cell_len
+    picked = Strip(Segment.apply_style(strip.crop(first, last), post_style=Style(reverse=True)))
+    return Strip.join([strip.crop(0, first), picked, strip.crop(last)])

@@ -1,0 +1,82 @@
+"""Markdown, rendered piece by piece so that a growing reply redraws only its end."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.syntax import Syntax
+from rich.text import Text
+from textual.cache import LRUCache
+from textual.strip import Strip
+
+from agytui.ui.lines import to_strip, wrapped
+
+_CODE_LINES = 40
+_MARKDOWN_LIMIT = 12_000
+_CACHED_PIECES = 600
+_FENCE = re.compile(r"(`{3,}|~{3,})\s*([^\s`]*)[^`]*$")
+# With HTML on, tags would vanish instead of showing as text.
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).disable("reference")
+
+
+class Piece(NamedTuple):
+    text: str
+    language: str | None = None
+    """Set for the inside of a code fence."""
+    continues: bool = False
+
+
+class Prose:
+    def __init__(self, console: Console, dark: bool) -> None:
+        self._console = console
+        self._code_theme = "ansi_dark" if dark else "ansi_light"
+        self._cache: LRUCache[tuple[Piece, int], list[Strip]] = LRUCache(_CACHED_PIECES)
+
+    def render(self, text: str, width: int) -> list[Strip]:
+        strips: list[Strip] = []
+        for piece in pieces(text):
+            if (drawn := self._cache.get((piece, width))) is None:
+                drawn = self._cache[piece, width] = self._draw(piece, width)
+            strips += [Strip([])] * bool(strips and not piece.continues) + drawn
+        return strips
+
+    def _draw(self, piece: Piece, width: int) -> list[Strip]:
+        console = self._console
+        if len(piece.text) > _MARKDOWN_LIMIT:
+            return [to_strip(console, line) for line in wrapped(console, piece.text, width)]
+        if piece.language is not None:
+            code = Syntax("", piece.language or "text", theme=self._code_theme).highlight(piece.text + "\n")
+            code.right_crop(1)
+            code.justify = None
+            lines = (Text.assemble(" ", line, style="shaded") for line in wrapped(console, code, width - 1))
+            return [to_strip(console, line).extend_cell_length(width, console.get_style("shaded")) for line in lines]
+        markdown = Markdown("", code_theme=self._code_theme, hyperlinks=False)
+        markdown.parsed = _PARSER.parse(piece.text)
+        strips = [
+            Strip(line) for line in console.render_lines(markdown, console.options.update_width(width), pad=False)
+        ]
+        filled = [number for number, strip in enumerate(strips) if strip.text.strip()]
+        return strips[filled[0] : filled[-1] + 1] if filled else []
+
+
+def pieces(text: str) -> Iterator[Piece]:
+    """Cut at code fences, and at blank lines that no indented line follows."""
+    lines: list[str] = []
+    fence, language, continues = "", None, False
+    for line in text.strip("\n").split("\n"):
+        closes = bool(fence) and line.startswith(fence) and not line.rstrip().strip(fence[0])
+        opens = None if fence else _FENCE.match(line)
+        new_block = len(lines) >= _CODE_LINES if fence else bool(lines and not lines[-1].strip() and line[:1].strip())
+        if closes or opens or new_block:
+            if lines:
+                yield Piece("\n".join(lines), language, continues)
+            lines, continues = [], bool(fence) and not closes
+        if closes or opens:
+            fence, language = (opens[1], opens[2]) if opens else ("", None)
+        elif lines or fence or line.strip():
+            lines.append(line)
+    if lines:
+        yield Piece("\n".join(lines), language, continues)

@@ -1,0 +1,60 @@
+"""The steps of a conversation as blocks of lines, drawn on demand and kept in a bounded cache."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from textual.cache import LRUCache
+from textual.strip import Strip
+
+from agytui.conversations.activity import current_turn
+from agytui.conversations.model import Step
+from agytui.supervisor.events import Viewed
+
+if TYPE_CHECKING:
+    from agytui.ui.turn.cards import Cards, Look
+
+CACHED_BLOCKS = 200
+
+
+class Sheet:
+    def __init__(self, console: Console) -> None:
+        self.steps: tuple[Step, ...] = ()
+        self.width = 0
+        self.unfolded: set[int] = set()
+        self._console = console
+        self._dark = True
+        self._cards: Cards | None = None
+        self._viewed: Viewed | None = None
+        self._running_from = 0
+        self._now: float | None = None
+        self._cache: LRUCache[int, tuple[Step, Look, list[Strip]]] = LRUCache(CACHED_BLOCKS)
+
+    def show(self, viewed: Viewed | None, now: float | None) -> None:
+        """`now` is None unless a turn is running, which stops the clocks of steps that never finished."""
+        self._now = now
+        if viewed is not self._viewed:
+            self._viewed, self.steps = viewed, viewed.conversation.steps if viewed else ()
+            self._running_from = len(self.steps) - len(current_turn(viewed.conversation)) if viewed else 0
+
+    def restyle(self, dark: bool) -> None:
+        self._dark, self._cards = dark, None
+        self._cache.clear()
+
+    def block(self, position: int) -> list[Strip]:
+        from agytui.ui.turn.cards import Cards, Look  # Markdown is slow to load, and the first frame has no need of it
+
+        assert self._viewed
+        step, running = self.steps[position], position >= self._running_from
+        look = Look(
+            self.width,
+            step.index in self.unfolded,
+            self._viewed.remarks.get(step.index, ""),
+            self._viewed.conversation.workspace,
+            max(0, int(self._now - step.at)) if self._now and running and step.in_flight else None,
+        )
+        cached = self._cache.get(position)
+        if cached is None or cached[:2] != (step, look):
+            self._cards = self._cards or Cards(self._console, self._dark)
+            self._cache.discard(position)
+            cached = self._cache[position] = step, look, self._cards.draw(step, look)
+        return cached[2]

@@ -1,0 +1,102 @@
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+
+from agytui.agy.connect import plan_connect
+from agytui.errors import Problem
+from tests.rig.home import PROGRAM
+
+PAYLOAD = {"email": "a@example.com", "quota": {"gemini-5h": {"remaining_fraction": 0.5}}, "cwd": "it's $HOME\\n"}
+THEIRS = f""""{sys.executable}" -c 'import json, sys; print("in", json.load(sys.stdin)["cwd"])' # mine"""
+
+
+def call_as_agy(home):
+    command = json.loads(home.settings.read_bytes())["statusLine"]["command"]
+    done = subprocess.run(["sh", "-c", command], input=json.dumps(PAYLOAD), capture_output=True, text=True)
+    return done.returncode, done.stdout, done.stderr
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        {},
+        {"model": "模型", "permissions": {"allow": ["command(git)"]}},
+        {"statusLine": {"type": "command", "command": THEIRS, "padding": 2}},
+        {"statusLine": {"type": "command", "command": "plain", "stack_with_default": True}},
+        {"statusLine": {"type": "command", "command": "echo 'a'\necho \"b\"; yours=1", "enabled": False}},
+        {"statusLine": {"enabled": False}},
+    ],
+)
+def test_disconnect_undoes_connect(home, before):
+    home.write_settings(before)
+    assert home.run("connect", input="y\n").exit_code == 0
+    assert "Already connected" in home.run("connect").output
+    line = call_as_agy(home)[1]
+    assert line.endswith("Gemini 5h 50% left\n") and "a\n" not in line
+    assert home.run("disconnect", "--yes").exit_code == 0
+    assert json.loads(home.settings.read_bytes()) == before
+
+
+@pytest.mark.parametrize("answer", ["n\n", "\n", ""])
+def test_it_shows_the_change_and_waits_for_a_yes(home, answer):
+    home.write_settings({"sandboxProxy": "private"})
+    result = home.run("connect", input=answer)
+    assert '+  "statusLine": {' in result.output and "private" not in result.output
+    assert (result.exit_code, json.loads(home.settings.read_bytes())) == (1, {"sandboxProxy": "private"})
+
+
+@pytest.mark.parametrize("theirs", [THEIRS, None])
+def test_their_line_works_with_and_without_agytui(home, tmp_path, monkeypatch, theirs):
+    program = tmp_path / "it's an env 环境" / "agytui"
+    program.parent.mkdir()
+    program.symlink_to(PROGRAM)
+    monkeypatch.setattr(sysconfig, "get_path", lambda _: str(program.parent))
+    home.write_settings({"statusLine": {"type": "command", "command": theirs}} if theirs else {})
+    home.run("connect", "--yes")
+    line = "in it's $HOME\\n\n" if theirs else ""
+    assert call_as_agy(home) == (0, line + "Gemini 5h 50% left\n", "")
+    assert home.json("status")["accounts"][0]["email"] == "a@example.com"
+    program.unlink()
+    assert call_as_agy(home) == (0, line, "")
+
+    monkeypatch.setattr(sysconfig, "get_path", lambda _: os.path.dirname(PROGRAM))
+    home.run("connect", "--yes")  # after a reinstall somewhere else
+    assert call_as_agy(home)[1] == line + "Gemini 5h 50% left\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_settings_as_windows_saves_them(home, encoding):
+    home.write_settings('{\r\n"model": "模型"\r\n}'.encode(encoding))
+    home.run("connect", "--yes")
+    assert json.loads(home.settings.read_bytes())["model"] == "模型"
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"), [(b'{"a": 1,}', "line 1"), (b"[]", "not a JSON object"), (b'{"statusLine": "x"}', "should be")]
+)
+def test_a_file_that_is_not_understood_is_not_rewritten(home, raw, cause):
+    home.write_settings(raw)
+    result = home.run("connect", "--yes")
+    assert (result.exit_code, home.settings.read_bytes()) == (1, raw)
+    assert cause in result.stderr and "settings.json" in result.stderr
+
+
+def test_a_link_and_its_mode_are_kept(home, tmp_path):
+    real = tmp_path / "dotfiles.json"
+    real.write_text("{}")
+    real.chmod(0o640)
+    home.settings.parent.mkdir(parents=True)
+    home.settings.symlink_to(real)
+    home.run("connect", "--yes")
+    assert home.settings.is_symlink() and "statusLine" in real.read_text() and real.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_change_made_meanwhile_is_not_overwritten(home):
+    change = plan_connect(home.gemini)
+    home.write_settings({"model": "new"})
+    with pytest.raises(Problem, match="changed in the meantime"):
+        change.apply()

@@ -1,0 +1,28 @@
+import asyncio
+import os
+
+import pytest
+
+from tests.rig import recordings
+from tests.rig.home import Home
+
+_OUTSIDE = ("XDG_", "AGYTUI_", "AGY_", "GEMINI_", "GOOGLE_", "TEXTUAL", "NO_COLOR")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has an empty home folder of its own."""
+    for name in list(os.environ):
+        if name.startswith(_OUTSIDE) and name != "AGYTUI_SHARED":
+            monkeypatch.delenv(name)
+    folder = tmp_path.resolve() / "home"
+    folder.mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    return Home(folder)
+
+
+@pytest.fixture(scope="session")
+def recorded(tmp_path_factory):
+    """Conversations that Google's engine wrote, by name."""
+    return asyncio.run(recordings.record_all(tmp_path_factory.mktemp("recorded").resolve()))
