@@ -63,3 +63,7 @@ def edit(path: Path, old: str, new: str) -> ToolUse:
         Instruction="Change it",
         Description="Change it",
     )
+
+
+def ask(question: str, options: list[str]) -> ToolUse:
+    return use("ask_question", questions=[{"question": question, "options": options, "is_multi_select": False}])
