@@ -94,6 +94,8 @@ class Actor:
                 if not control.failure:
                     quota.exhaust(control, turn.slug)
                 return failures.out_of_quota(quota.blocked_for(control, turn.slug) or HOUR)
+        if line.edit and not (self._workspace / line.edit).is_file():
+            return Refusal(400, "INVALID_ARGUMENT", f"The stand-in's script edits {line.edit}, which does not exist.")
         if line == Line(failure="stale_error"):
             return CLOSING
         return failures.refusal(line.failure, turn.slug) or line
