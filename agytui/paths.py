@@ -11,6 +11,12 @@ def data_dir() -> Path:
     return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("agytui", appauthor=False)
 
 
+def config_path() -> Path:
+    chosen = os.environ.get("AGYTUI_CONFIG")
+    folder = platformdirs.user_config_path("agytui", appauthor=False)
+    return Path(chosen).expanduser().absolute() if chosen else folder / "config.toml"
+
+
 def private_dir(*parts: str) -> Path:
     """A folder in the data folder, created if need be, that only this user can enter."""
     folder = data_dir()

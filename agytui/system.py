@@ -1,9 +1,11 @@
 """What differs between Linux, macOS and Windows."""
 
+import signal
 import struct
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 if sys.platform == "win32":
 
@@ -13,6 +15,26 @@ if sys.platform == "win32":
 
     def is_locked(path: str, byte: int) -> bool | None:
         return None
+
+    @contextmanager
+    def exclusive(path: Path) -> Iterator[None]:
+        import msvcrt
+
+        with open(path, "ab", buffering=0) as file:
+            msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
+            yield
+
+    def is_held(path: Path) -> bool:
+        try:
+            with open(path, "rb", buffering=0) as file:
+                file.read(1)
+        except PermissionError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
+    STOP_SIGNALS = (signal.SIGTERM,)
 
 else:
     import fcntl
@@ -33,3 +55,23 @@ else:
                 layout, question, kind = "qqihh", (byte, 1, 0, fcntl.F_WRLCK, 0), 3
             answer = struct.unpack(layout, fcntl.fcntl(file, fcntl.F_GETLK, struct.pack(layout, *question)))
             return bool(answer[kind] != fcntl.F_UNLCK)
+
+    @contextmanager
+    def exclusive(path: Path) -> Iterator[None]:
+        """One process at a time."""
+        with open(path, "ab", buffering=0) as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
+    def is_held(path: Path) -> bool:
+        """Whether a process holds this lock file."""
+        try:
+            with open(path, "rb", buffering=0) as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
+    STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP)

@@ -5,6 +5,19 @@ import re
 # C0 and C1 controls other than newline and tab, text-direction overrides, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
+_SHORTEST_SECRET = 4
+_secrets: tuple[str, ...] = ()
+
+
+def hide(*secrets: str) -> None:
+    """From now on, `clean` masks these."""
+    global _secrets
+    known = {*_secrets, *(secret for secret in secrets if len(secret) >= _SHORTEST_SECRET)}
+    _secrets = tuple(sorted(known, key=len, reverse=True))
+
+
+def hidden() -> tuple[str, ...]:
+    return _secrets
 
 
 def _picture(match: re.Match[str]) -> str:
@@ -13,8 +26,10 @@ def _picture(match: re.Match[str]) -> str:
 
 
 def clean(raw: str | bytes) -> str:
-    """Give text with Unix line ends and each control character drawn as a visible symbol."""
+    """Give text with Unix line ends, known secrets masked, and each control character drawn as a visible symbol."""
     text = raw if isinstance(raw, str) else raw.decode(errors="replace")
+    for secret in _secrets:
+        text = text.replace(secret, "[hidden]")
     return _UNSAFE.sub(_picture, text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

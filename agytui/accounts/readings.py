@@ -20,6 +20,12 @@ class Reading(Struct, frozen=True):
     email: str = ""
     plan: str = ""
     buckets: tuple[Bucket, ...] = ()
+    since: float = 0
+    """When another e-mail address took over. Earlier quota errors were not this person's."""
+
+    @property
+    def quota_at(self) -> float:
+        return self.at if self.buckets else 0
 
 
 def readings_dir() -> Path:
@@ -45,20 +51,22 @@ def record_reading(account: str, new: Reading) -> Reading:
 
 def _merge(old: Reading, new: Reading) -> Reading:
     if new.email and old.email and new.email != old.email:
-        return new
-    # agy's first payloads have no quota.
-    kept = old if not new.buckets or _lags(old, new) else new
-    return replace(kept, email=new.email or old.email, plan=new.plan or old.plan)
+        return replace(new, since=new.at)
+    known = {bucket.id: bucket for bucket in old.buckets}
+    kept = {b.id: known[b.id] for b in new.buckets if b.id in known and _lags(b, new.at, known[b.id], old.at)}
+    # agy's first payloads have no quota, and one that only lags is no newer.
+    news = new.buckets and not (kept and all(b.id in kept or b == known.get(b.id) for b in new.buckets))
+    at, buckets = (new.at, tuple(kept.get(b.id, b) for b in new.buckets)) if news else (old.at, old.buckets)
+    return Reading(at, new.email or old.email, new.plan or old.plan, buckets, old.since)
 
 
-def _lags(old: Reading, new: Reading) -> bool:
-    """Quota only falls within a window. More of it soon after comes from a second agy that has not refreshed yet."""
-    known = {(bucket.id, bucket.resets_at): bucket.remaining for bucket in old.buckets}
-    changes = [
-        bucket.remaining - before
-        for bucket in new.buckets
-        if bucket.resets_at
-        and bucket.remaining is not None
-        and (before := known.get((bucket.id, bucket.resets_at))) is not None
-    ]
-    return 0 <= new.at - old.at < _LAG_SECONDS and any(change > 0 for change in changes) and min(changes) >= 0
+def _lags(new: Bucket, now: float, old: Bucket, old_at: float) -> bool:
+    """A second agy that has not refreshed yet sends a window that is over, or more quota in the same window."""
+    if not (new.resets_at and old.resets_at):
+        return False
+    rose = new.resets_at == old.resets_at and (new.remaining or 0) > (old.remaining or 0) and old.remaining is not None
+    return new.resets_at <= now < old.resets_at or (rose and 0 <= now - old_at < _LAG_SECONDS)
+
+
+def forget_reading(account: str) -> None:
+    (readings_dir() / f"{account}.json").unlink(missing_ok=True)

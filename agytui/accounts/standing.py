@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from agytui.accounts.pool import Account
+from agytui.accounts.pool import Account, Trouble
 from agytui.accounts.readings import Reading
 from agytui.agy.quota import Bucket
 from agytui.agy.walls import Wall
@@ -18,7 +18,7 @@ _SAME_RESET = 10 * MINUTE
 _POOLS = {"gemini": "Gemini", "3p": "Claude", "argon": "Argon"}
 _WINDOWS = {"5h": "5h", "weekly": "week", "monthly": "month"}
 
-State = Literal["ready", "limited", "spent", "unknown"]
+State = Literal["ready", "limited", "spent", "unknown", "disabled"] | Trouble
 
 
 class Facts(Struct, frozen=True):
@@ -58,7 +58,7 @@ def bars(facts: Facts, now: float) -> list[Bar]:
     for wall in facts.walls:
         pool = pool_of(wall.model, shown)
         answered = any(at > wall.at and pool_of(model, shown) == pool for model, at in facts.last_replies.items())
-        if not answered and now < (wall.resets_at or wall.at + _UNKNOWN_RESET):
+        if not answered and wall.at >= reading.since and now < (wall.resets_at or wall.at + _UNKNOWN_RESET):
             hit = _bar_hit(wall, pool, shown)
             shown = [*(bar for bar in shown if bar.id != hit), Bar(hit, 0, wall.resets_at, True, "error")]
     order = [*_POOLS, *sorted({bar.pool for bar in shown})]
@@ -85,11 +85,13 @@ def tightest(shown: Sequence[Bar], model: str = "") -> Bar | None:
     return min(known, key=lambda bar: bar.remaining or 0, default=None)
 
 
-def state(shown: Sequence[Bar]) -> State:
+def state(account: Account, shown: Sequence[Bar]) -> State:
+    if account.trouble or not account.enabled:
+        return account.trouble or "disabled"
     blocked = {bar.pool for bar in shown if bar.blocked}
     if blocked:
         return "limited" if any(bar.pool not in blocked for bar in shown) else "spent"
-    return "ready" if any(bar.remaining is not None for bar in shown) else "unknown"
+    return "ready" if account.kind != "personal" or any(bar.remaining is not None for bar in shown) else "unknown"
 
 
 def _bar(bucket: Bucket, reading: Reading, now: float) -> Bar:

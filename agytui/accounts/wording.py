@@ -1,7 +1,9 @@
 """Quota in words, the same in the dashboard, the commands and the status line."""
 
 from agytui import formats
+from agytui.accounts.pool import Account, Pool
 from agytui.accounts.readings import Reading
+from agytui.accounts.rules import SWITCHES
 from agytui.accounts.standing import STALE_SECONDS, Bar
 
 
@@ -42,3 +44,16 @@ def age(reading: Reading, now: float) -> str:
 
 def is_stale(reading: Reading, now: float) -> bool:
     return bool(reading.buckets) and now - reading.at > STALE_SECONDS
+
+
+def settings(account: Account, pool: Pool) -> str:
+    """Whatever is not as it is by default."""
+    parts = (
+        account.trouble.replace("_", " "),
+        "" if account.enabled else "disabled",
+        "pinned" if account.id == pool.pinned else "",
+        *(name for name in SWITCHES if getattr(account, name)),
+        f"cap {formats.tokens(account.spending_cap)}" if account.spending_cap else "",
+        f"proxy {account.proxy}" if account.proxy else "",
+    )
+    return ", ".join(filter(None, parts))

@@ -14,14 +14,22 @@ from agytui.agy.fields import Json
 from agytui.agy.settings import Change, read_settings, settings_path
 from agytui.errors import Problem
 
-_OURS = re.compile(r"""agytui(?:\.exe)?["']? statusline(?: --account \w+)? 2>(?:/dev/null|nul)""")
-_KEPT = re.compile(r"(yours|yours_disabled)=((?:'[^']*'|\"'\"|[^\s;'\"])*); ")
+_MENTIONED = re.compile(r"""agytui(?:\.exe)?["']? +statusline\b""")
+_WORD = r"""(?:'[^']*'|"[^"]*"|[^\s;'"])*"""
+_CALL = rf"{_WORD} statusline(?: --account \w+)? 2>(?:/dev/null|nul)"
+_SHARE = 'input=$(cat); line=$(printf "%s\\n" "$input" | sh -c "$yours"); code=$?; printf "%s\\n" "$line"; '
+_SHARE += 'printf "%s\\n" "$input" | '
+# Only these exact forms are ours to rewrite. Any other that calls agytui is the person's own work.
+_WRITTEN = re.compile(
+    rf"yours=(?P<yours>{_WORD}); {re.escape(_SHARE)}{_CALL}; exit \$code"
+    rf"|(?:yours_disabled=(?P<disabled>{_WORD}); )?{_CALL} (?:\|\| true|& exit 0)"
+)
 _NEW: Json = {"type": "command", "command": "", "stack_with_default": True}
 
 
 def is_connected(gemini_dir: Path) -> bool:
     line = _status_line(settings_path(gemini_dir))[1]
-    return bool(_OURS.search(line.get("command", ""))) and line.get("enabled") is not False
+    return bool(_MENTIONED.search(line.get("command", ""))) and line.get("enabled") is not False
 
 
 def plan_connect(gemini_dir: Path, *arguments: str) -> Change:
@@ -29,6 +37,8 @@ def plan_connect(gemini_dir: Path, *arguments: str) -> Change:
     path = settings_path(gemini_dir)
     settings, current = _status_line(path)
     theirs = _without_ours(current)
+    if _MENTIONED.search(theirs.get("command", "")):
+        return Change(path, settings, settings)
     line = {**(theirs or _NEW), "type": "command", "command": _command(theirs, arguments)}
     if theirs.get("enabled") is False:
         line["enabled"] = True
@@ -39,10 +49,20 @@ def plan_disconnect(gemini_dir: Path) -> Change:
     path = settings_path(gemini_dir)
     settings, current = _status_line(path)
     theirs = _without_ours(current)
+    if _MENTIONED.search(theirs.get("command", "")):
+        raise Problem(f"The status line in {path} was written or changed by hand. Take agytui out of it there.")
     after = {**settings, "statusLine": theirs}
     if not theirs:
         del after["statusLine"]
     return Change(path, settings, settings if theirs == current else after)
+
+
+def settings_without_us(gemini_dir: Path) -> Json:
+    """For another account, whose readings a copy of this status line would give to the wrong one."""
+    try:
+        return plan_disconnect(gemini_dir).after
+    except Problem:
+        return {key: value for key, value in read_settings(settings_path(gemini_dir)).items() if key != "statusLine"}
 
 
 def _status_line(path: Path) -> tuple[Json, Json]:
@@ -65,19 +85,15 @@ def _command(theirs: Json, arguments: tuple[str, ...]) -> str:
         return f"yours_disabled={shlex.quote(command)}; {ours} || true"
     if not command:
         return f"{ours} || true"
-    return (
-        f'yours={shlex.quote(command)}; input=$(cat); line=$(printf "%s\\n" "$input" | sh -c "$yours"); code=$?; '
-        f'printf "%s\\n" "$line"; printf "%s\\n" "$input" | {ours}; exit $code'
-    )
+    return f"yours={shlex.quote(command)}; {_SHARE}{ours}; exit $code"
 
 
 def _without_ours(line: Json) -> Json:
     command = line.get("command", "")
-    if not _OURS.search(command):
+    if not (_MENTIONED.search(command) and (written := _WRITTEN.fullmatch(command))):
         return line
-    kept = _KEPT.match(command)
-    restored = {**line, "command": shlex.split(kept[2])[0] if kept else ""}
-    if kept and kept[1] == "yours_disabled":
+    restored = {**line, "command": "".join(shlex.split(written["yours"] or written["disabled"] or ""))}
+    if written["disabled"]:
         restored["enabled"] = False
     if restored == _NEW:
         return {}

@@ -33,8 +33,13 @@ def children(parent: Json, key: str) -> list[Json]:
 
 def label(parent: Json, key: str) -> str:
     """A short value, as one clean line."""
+    return one_line(clean(text(parent, key)))
+
+
+def text(parent: Json, key: str) -> str:
+    """A value as it came, not yet clean."""
     value = parent.get(key)
-    return one_line(clean(value)) if isinstance(value, str) else ""
+    return value if isinstance(value, str) else ""
 
 
 def number(parent: Json, key: str) -> float | None:
@@ -42,10 +47,10 @@ def number(parent: Json, key: str) -> float | None:
     return value if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15 else None
 
 
-def moment(text: str) -> float | None:
+def moment(written: str) -> float | None:
     """An RFC 3339 time. agy writes 1970 for a window that has not started."""
     try:
-        parsed = datetime.fromisoformat(text)
+        parsed = datetime.fromisoformat(written)
     except ValueError:
         return None
     return parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp() if _FIRST_REAL_YEAR <= parsed.year < 3000 else None

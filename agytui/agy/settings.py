@@ -5,7 +5,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from agytui.agy.fields import Json, parse_object
+from agytui.agy.fields import Json, child, parse_object
+from agytui.conversations.folders import data_folder
 from agytui.errors import Problem
 from agytui.paths import replace_file
 from agytui.text import clean
@@ -41,7 +42,7 @@ class Change:
 
 
 def settings_path(gemini_dir: Path) -> Path:
-    return gemini_dir / "antigravity-cli" / "settings.json"
+    return data_folder(gemini_dir) / "settings.json"
 
 
 def read_settings(path: Path) -> Json:
@@ -56,3 +57,9 @@ def read_settings(path: Path) -> Json:
 
 def _dump(settings: Json) -> str:
     return json.dumps(settings, indent=2, ensure_ascii=False)
+
+
+def spends_credits(gemini_dir: Path) -> bool:
+    """Whether agy goes on with paid credits when the quota is spent. Either of two settings turns that on."""
+    shared = child(read_settings(gemini_dir / "config" / "config.json"), "userSettings")
+    return bool(read_settings(settings_path(gemini_dir)).get("useG1Credits") or shared.get("useAiCredits"))

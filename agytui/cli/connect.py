@@ -2,8 +2,7 @@
 
 import click
 
-from agytui.accounts.pool import load_accounts
-from agytui.agy.connect import plan_connect
+from agytui.accounts.folder import connection_changes
 from agytui.cli.confirm import confirm_and_apply, yes_option
 
 
@@ -12,9 +11,10 @@ from agytui.cli.confirm import confirm_and_apply, yes_option
 def command(yes: bool) -> None:
     """Add our status line to agy, which is how quota readings arrive.
 
-    A status line that you already have keeps working, even if agytui is uninstalled.
+    It covers every account, later ones too. A status line that you already have keeps working, even if agytui
+    is uninstalled.
     """
-    changes = [change for account in load_accounts() if (change := plan_connect(account.gemini_dir)).needed]
+    changes = connection_changes()
     if not changes:
         click.echo("Already connected.")
         return

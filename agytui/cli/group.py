@@ -8,7 +8,7 @@ import click
 from agytui.errors import Problem
 from agytui.text import clean
 
-COMMANDS = ("dashboard", "status", "report", "show", "connect", "disconnect", "statusline")
+COMMANDS = ("dashboard", "status", "report", "show", "run", "account", "connect", "disconnect", "statusline")
 _OWN_OPTIONS = ("--help", "-h", "--version")
 
 

@@ -3,6 +3,7 @@
 import os
 
 from agytui.accounts.pool import load_accounts
+from agytui.accounts.secrets import mask_secrets
 from agytui.conversations.database import Unreadable
 from agytui.conversations.folders import conversation_files
 from agytui.conversations.model import Conversation
@@ -14,10 +15,12 @@ _LISTED = 5
 
 def read_conversation(prefix: str) -> Conversation:
     """Of several copies of one conversation, the newest is read."""
+    accounts = load_accounts()
+    mask_secrets(accounts)
     wanted = prefix.strip().lower().removesuffix(".db")
     files = sorted(
         (signature.modified, path)
-        for account in load_accounts()
+        for account in accounts
         for path, signature in conversation_files(account.gemini_dir).items()
     )
     paths = {os.path.basename(path).removesuffix(".db").lower(): path for _, path in files}

@@ -57,7 +57,11 @@ def command(since: float, by: str | None, as_json: bool) -> None:
         return
 
     def name(key: str) -> str:
-        return one_line(f"{key[:8]} {titles[key]}", 40) if titles else formats.short_path(key) or "(unknown)"
+        return (
+            one_line(f"{key[:8]} {titles[key] or '(deleted or untitled)'}", 40)
+            if titles
+            else formats.short_path(key) or "(unknown)"
+        )
 
     labelled = [*((name(key), row) for key, row in groups.items()), ("Total", totals)]
     print_table(((by or "").title(), *_HEADINGS), ((label, *(f"{n:,}" for n in row)) for label, row in labelled))

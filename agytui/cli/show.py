@@ -12,8 +12,9 @@ from agytui.cli.output import json_option, print_json, print_table, show_progres
 from agytui.continuity.breakers import findings
 from agytui.conversations import wording
 from agytui.conversations.activity import activity, running_summary
-from agytui.conversations.gauge import cache_misses, gauge, total_usage
+from agytui.conversations.gauge import cache_misses, gauge_of, total_usage
 from agytui.conversations.model import Compaction, Conversation, Usage
+from agytui.errors import Problem
 from agytui.ledger import indexer, queries
 from agytui.ledger.store import open_ledger
 
@@ -36,17 +37,21 @@ def command(prefix: str, as_json: bool) -> None:
         warn(f"{formats.plural(conversation.damaged_rows, 'row')} could not be decoded; the rest is counted.")
 
 
-def _subagent_usage(conversation: Conversation) -> Usage:
+def _subagent_usage(conversation: Conversation) -> Usage | None:
     """Only a subagent's own file names its parent, and that file is no older than the parent's first step."""
-    with open_ledger() as db:
-        started = conversation.steps[0].at if conversation.steps else time.time()
-        indexer.update(db, load_accounts(), show_progress, since=min(started, conversation.modified - formats.DAY))
-        return queries.subagent_usage(db, conversation.id)
+    started = conversation.steps[0].at if conversation.steps else time.time()
+    try:
+        with open_ledger() as db:
+            indexer.update(db, load_accounts(), show_progress, since=min(started, conversation.modified - formats.DAY))
+            return queries.subagent_usage(db, conversation.id)
+    except Problem as problem:
+        warn(f"The subagents' tokens are unknown. {problem}")
+        return None
 
 
-def _as_json(conversation: Conversation, subagents: Usage) -> dict[str, object]:
+def _as_json(conversation: Conversation, subagents: Usage | None) -> dict[str, object]:
     context = conversation.context
-    measured = gauge(context, conversation.calls) if context else None
+    measured = gauge_of(conversation)
     return {
         "id": conversation.id,
         "path": conversation.path,
@@ -57,7 +62,7 @@ def _as_json(conversation: Conversation, subagents: Usage) -> dict[str, object]:
         "state": activity(conversation, time.time()).state,
         "calls": sum(call.kind == "reply" for call in conversation.calls),
         "tokens": asdict(total_usage(conversation.calls)),
-        "subagent_tokens": asdict(subagents),
+        "subagent_tokens": subagents and asdict(subagents),
         "context": {
             "used": context.used if context else None,
             "limit": context.limit if context else None,
@@ -83,10 +88,10 @@ def _compaction(found: Compaction) -> dict[str, object]:
     return {**fields, "at": formats.rfc3339(found.at), "seconds": found.seconds and round(found.seconds, 3)}
 
 
-def _print(conversation: Conversation, subagents: Usage) -> None:
+def _print(conversation: Conversation, subagents: Usage | None) -> None:
     now, context, usage = time.time(), conversation.context, total_usage(conversation.calls)
     replies = sum(call.kind == "reply" for call in conversation.calls)
-    measured = gauge(context, conversation.calls) if context else None
+    measured = gauge_of(conversation)
     facts = {
         "Id": conversation.id,
         "Subagent of": conversation.parent,
@@ -97,7 +102,7 @@ def _print(conversation: Conversation, subagents: Usage) -> None:
         "Filled by": context and " · ".join(f"{name} {formats.tokens(size)}" for name, size in context.parts),
         "Calls": f"{replies:,}",
         "Tokens": _usage(usage),
-        "Subagents": subagents.total and _usage(subagents),
+        "Subagents": subagents and subagents.total and _usage(subagents),
     }
     click.secho(conversation.title or "Untitled", bold=True)
     print_table(("", ""), ((name, value) for name, value in facts.items() if value), text_columns=2)

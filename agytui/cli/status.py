@@ -6,7 +6,7 @@ import click
 
 from agytui import formats
 from agytui.accounts import wording
-from agytui.accounts.pool import load_accounts
+from agytui.accounts.pool import load_pool
 from agytui.accounts.standing import Facts, bars, state
 from agytui.cli.output import json_option, print_json, print_table, show_progress
 from agytui.ledger import indexer, queries
@@ -17,12 +17,12 @@ from agytui.ledger.store import open_ledger
 @json_option
 def command(as_json: bool) -> None:
     """Show accounts and quota, from stored readings."""
-    now, accounts = time.time(), load_accounts()
+    now, pool = time.time(), load_pool()
     with open_ledger() as db:
-        indexer.update(db, accounts, show_progress, since=now - queries.WALL_MEMORY)  # for quota errors
-        known = [queries.account_facts(db, account, now) for account in accounts]
+        indexer.update(db, pool.accounts, show_progress, since=now - queries.WALL_MEMORY)  # for quota errors
+        known = [queries.account_facts(db, account, now) for account in pool.listed]
     if as_json:
-        print_json({"accounts": [_as_json(facts, now) for facts in known]})
+        print_json({"accounts": [{**_as_json(facts, now), "active": facts.account == pool.current} for facts in known]})
         return
     for number, facts in enumerate(known):
         click.echo("\n" * bool(number), nl=False)
@@ -35,7 +35,8 @@ def _as_json(facts: Facts, now: float) -> dict[str, object]:
         "name": facts.account.name,
         "email": reading.email or None,
         "plan": reading.plan or None,
-        "state": state(shown),
+        "kind": facts.account.kind,
+        "state": state(facts.account, shown),
         "read_at": formats.rfc3339(reading.at) if reading.buckets else None,
         "buckets": [
             {
@@ -51,12 +52,18 @@ def _as_json(facts: Facts, now: float) -> dict[str, object]:
 
 def _print(facts: Facts, now: float) -> None:
     shown, reading = bars(facts, now), facts.reading
-    about = (facts.account.name, reading.email, reading.plan, state(shown), wording.age(reading, now))
+    about = (
+        facts.account.name,
+        reading.email,
+        reading.plan,
+        state(facts.account, shown).replace("_", " "),
+        wording.age(reading, now),
+    )
     click.secho(" · ".join(filter(None, about)), bold=True)
     if shown:
         rows = (
             (bar.label, "".join(wording.drawn(bar, 20)), wording.figure(bar), wording.reset(bar, now)) for bar in shown
         )
         print_table(("Bucket", "", "Left", ""), rows, text_columns=4)
-    if not reading.buckets:
+    if not reading.buckets and facts.account.kind == "personal":
         click.echo("No quota reading yet. Run `agytui connect` once, and one arrives whenever you use agy.")

@@ -23,13 +23,14 @@ class Activity(Struct, frozen=True):
 
 def activity(conversation: Conversation, now: float) -> Activity:
     """A run that dies leaves its rows unfinished, so those alone do not prove that anything is running."""
-    turn = current_turn(conversation)
+    turn = current_turn(conversation.steps)
     if not turn:
         return Activity("idle", conversation.modified)
     last = turn[-1]
     if isinstance(last, Failure) and last.fatal:
         return Activity("failed", last.at)
-    unfinished = [step for step in turn if step.in_flight]
+    # A command can go on in the background after its turn.
+    unfinished = [step for step in turn if step.in_flight and step.index > conversation.finished_at_step]
     answered = isinstance(last, Reply) and not last.calls_tools
     # After a summary or an error, only a running agy shows that more is to come.
     between_steps = not answered and conversation.finished_at_step < last.index and conversation.writer
@@ -46,9 +47,8 @@ def activity(conversation: Conversation, now: float) -> Activity:
     return Activity("working", turn[0].at)
 
 
-def current_turn(conversation: Conversation) -> tuple[Step, ...]:
+def current_turn(steps: tuple[Step, ...]) -> tuple[Step, ...]:
     """The steps from the newest prompt that agy has taken up."""
-    steps = conversation.steps
     for position in reversed(range(len(steps))):
         if isinstance(steps[position], Prompt) and not steps[position].in_flight:
             return steps[position:]
@@ -57,7 +57,7 @@ def current_turn(conversation: Conversation) -> tuple[Step, ...]:
 
 def running_summary(conversation: Conversation) -> Checkpoint | None:
     """The compaction that the file shows as under way, unless its run is known to have died."""
-    for step in current_turn(conversation):
+    for step in current_turn(conversation.steps):
         if isinstance(step, Checkpoint) and step.in_flight and not step.title_only and conversation.writer is not False:
             return step
     return None

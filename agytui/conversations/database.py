@@ -111,6 +111,8 @@ class _Changed(Exception):
 def _connect(path: str, before: Signature | None) -> Iterator[sqlite3.Connection]:
     if before is None:
         raise Unreadable("the file is gone")
+    if not os.access(path, os.R_OK):
+        raise Unreadable("permission denied")
     if not os.path.isfile(path):
         raise Unreadable("not a file")
     if not before.size:

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from agytui.conversations.model import Call, Context, Conversation, Usage
+from agytui.conversations.model import Call, Checkpoint, Context, Conversation, Usage
 
 NEAR_SHARE = 0.85
 NEAR_CALLS = 3
@@ -22,6 +23,8 @@ class Gauge(Struct, frozen=True):
     limit_assumed: bool
     calls_left: int | None = None
     """An estimate from recent growth; None until the window has grown."""
+    summarised: bool = False
+    """A summary has been written since, and only the next call will tell the new size."""
 
     @property
     def share(self) -> float:
@@ -29,7 +32,8 @@ class Gauge(Struct, frozen=True):
 
     @property
     def near(self) -> bool:
-        return self.share >= NEAR_SHARE or (self.calls_left is not None and self.calls_left <= NEAR_CALLS)
+        soon = self.calls_left is not None and self.calls_left <= NEAR_CALLS
+        return (soon or self.share >= NEAR_SHARE) and not self.summarised
 
 
 def gauge(context: Context, calls: Iterable[Call] = ()) -> Gauge:
@@ -40,6 +44,16 @@ def gauge(context: Context, calls: Iterable[Call] = ()) -> Gauge:
     growth = [after - before for before, after in pairwise(recent) if after >= before]
     calls_left = max(0, math.floor((limit - context.used) * len(growth) / sum(growth))) if sum(growth) else None
     return Gauge(context.used, limit, context.limit is None, calls_left)
+
+
+def gauge_of(conversation: Conversation) -> Gauge | None:
+    if conversation.context is None:
+        return None
+    measured_at = max((call.step for call in conversation.calls if call.context), default=0)
+    applied = {found.step for found in conversation.compactions}
+    newer = takewhile(lambda step: step.index > measured_at, reversed(conversation.steps))
+    summarised = any(isinstance(step, Checkpoint) and step.usable and step.index not in applied for step in newer)
+    return replace(gauge(conversation.context, conversation.calls), summarised=summarised)
 
 
 def history(calls: Iterable[Call]) -> list[int]:

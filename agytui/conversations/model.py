@@ -105,6 +105,9 @@ class Tool(Step, frozen=True):
     removed: int = 0
     children: tuple[str, ...] = ()
     """Conversation ids of the subagents that it started."""
+    call_id: str = ""
+    failure_mark: int = 0
+    """The same for two commands that failed in the same way."""
 
     @property
     def failed(self) -> bool:
@@ -125,6 +128,11 @@ class Checkpoint(Step, frozen=True):
     title: str
     summary: str
     failed: bool
+
+    @property
+    def usable(self) -> bool:
+        """It holds a finished summary."""
+        return self.status == Status.DONE and not (self.title_only or self.failed)
 
 
 class Note(Step, frozen=True):
@@ -194,3 +202,5 @@ class Conversation(Struct, frozen=True):
     writer: bool | None = None
     """Whether a process has the file open; None where that can't be told."""
     damaged_rows: int = 0
+    turns: tuple[int, ...] = ()
+    """The step index of each prompt."""

@@ -15,7 +15,18 @@ from agytui.conversations import schema_pb2 as pb
 from agytui.conversations.calls import Mark, decode_mark, join_calls
 from agytui.conversations.compactions import find_compactions
 from agytui.conversations.generations import Generation, decode_context, decode_generation
-from agytui.conversations.model import IN_FLIGHT, Call, Checkpoint, Compaction, Context, Conversation, Prompt, Step
+from agytui.conversations.model import (
+    IN_FLIGHT,
+    Call,
+    Checkpoint,
+    Compaction,
+    Context,
+    Conversation,
+    Failure,
+    Prompt,
+    Step,
+    StepType,
+)
 from agytui.conversations.steps import decode_step
 from agytui.text import clean, one_line
 
@@ -29,6 +40,7 @@ _STEPS = f"SELECT {_HEAD}, CAST(ifnull(step_payload, '') AS BLOB) FROM steps"
 _MARKS = f"SELECT {_HEAD}, CAST(ifnull(metadata, '') AS BLOB) FROM steps"
 # Prompts, notes and local tools never call a model, and skipping them halves the pages that a scan reads.
 _MAY_SPEND = "step_type NOT IN (5, 7, 8, 9, 14, 21, 25, 28, 90, 98, 101)"
+_PROMPTS = f"SELECT idx FROM steps WHERE step_type = {StepType.PROMPT:d} ORDER BY idx"
 _UNFINISHED = f"SELECT idx FROM steps WHERE status IN ({', '.join(str(int(status)) for status in IN_FLIGHT)})"
 _OUTLINE = f"""idx IN (
     SELECT idx FROM steps WHERE step_type IN (17, 23) UNION {_UNFINISHED} UNION SELECT max(idx) FROM steps
@@ -92,6 +104,7 @@ class Reader:
             modified=modified,
             writer=writer,
             damaged_rows=len(rows.damaged),
+            turns=tuple(index for (index,) in db.execute(_PROMPTS)),
         )
         self._rows = rows
         return conversation
@@ -142,6 +155,14 @@ def newest_context(db: sqlite3.Connection) -> Context | None:
         with suppress(DecodeError):
             if context := decode_context(blob, first=first):
                 return context
+    return None
+
+
+def closing_failure(db: sqlite3.Connection) -> Failure | None:
+    """The last step, if it is an error."""
+    for row in db.execute(f"{_STEPS} WHERE idx = (SELECT max(idx) FROM steps) AND step_type = {StepType.FAILURE:d}"):
+        if isinstance(step := decode_step(*row), Failure):
+            return step
     return None
 
 

@@ -31,6 +31,11 @@ _COMMENTARY = ("toolSummary", "toolAction")
 _TIMES = re.compile(r"\A(?:(?:Created|Completed) At: .*\n)+")
 _EXIT_LINE = re.compile(r"\A\s*(?:The c|C)ommand (?:exited with code|failed with exit code:?) (-?\d{1,10})\.?\s*")
 _OUTPUT_LABEL = re.compile(r"\A(?:Command output|Output):\n")
+# What differs between two runs of the same failure: ids and addresses, times, durations and line numbers.
+_NOISE = re.compile(
+    r"\b0x[0-9a-f]+|\b(?=\d*[a-f])[0-9a-f]{8,}(?:-[0-9a-f]{4,})*\b|\d{4}-\d\d-\d\d|\b\d\d?:\d\d:\d\d(?:\.\d+)?"
+    r"|(?<![\d.])\d+(?:\.\d+)? ?(?:ms|s|sec|seconds)\b|(?<=line )\d+|(?<=\w):\d+"
+)
 
 
 def decode_tool(head: Step, step: pb.Step) -> Tool:
@@ -54,12 +59,15 @@ def decode_tool(head: Step, step: pb.Step) -> Tool:
     if lines := typed.code_action.result.edit.diff.unified.lines:
         real = lines if lines[-1].text else lines[:-1]  # agy lists the nothing after the last newline as a line
         tool = _with_diff(tool, [_MARKS.get(line.kind, " ") + clean(line.text.rstrip(b"\r")) for line in real])
+    output = excerpt(raw, limit) if raw else output
     return msgspec.structs.replace(
         tool,
-        output=excerpt(raw, limit) if raw else output,
+        output=output,
+        failure_mark=hash((exit_code, _NOISE.sub("#", output))) if exit_code else 0,
         size=len(raw or result.text),
         exit_code=exit_code,
         error=error,
+        call_id=clean(call.id),
         children=tuple(clean(child.conversation) for child in typed.subagents.started),
     )
 
@@ -92,7 +100,9 @@ def split_result(text: str, action: Action) -> tuple[str, int | None]:
 
 
 def excerpt(raw: bytes, limit: int) -> str:
-    """The start and the end of a long output."""
+    """The start and the end of a long output. Of a line that redraws itself, as a progress bar does, the last form."""
+    if raw.count(b"\r") > raw.count(b"\r\n"):
+        raw = b"\n".join(line.rstrip(b"\r").rpartition(b"\r")[2] for line in raw.split(b"\n"))
     if len(raw) <= limit:
         return clean(raw)
     half = limit // 2

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import watchfiles
 
+_RESTART_SECONDS = 0.5
 _STEP_MS = 20
 _DEBOUNCE_MS = 50
 _FILES = (".db", ".db-wal", ".json")
+_FOLDER_LISTS = ".toml"
 
 
 async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | None, None]:
@@ -44,14 +46,17 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
                     if any(change == watchfiles.Change.deleted and Path(path) in watched for change, path in changes):
                         break
                     upcoming = asyncio.ensure_future(anext(events))
-                    yield {_as_given(path, watched).removesuffix("-wal") for path in paths if path.endswith(_FILES)}
+                    yield {
+                        _as_given(path, watched).removesuffix("-wal")
+                        for path in paths
+                        if path.endswith((*_FILES, _FOLDER_LISTS))
+                    }
                     same = all(path.endswith(_FILES) for path in paths) or _resolved(folders()) == watched
-            except FileNotFoundError:
-                pass
-            except (OSError, RuntimeError):  # the system has no file watches left
-                if polling:
-                    raise
+            except (FileNotFoundError, RuntimeError):  # a folder has gone, or a file's name is not UTF-8
+                await asyncio.sleep(_RESTART_SECONDS)
+            except OSError:  # the system has no file watches left
                 polling = True
+                await asyncio.sleep(_RESTART_SECONDS)
             finally:
                 upcoming.cancel()
                 await asyncio.gather(upcoming, return_exceptions=True)

@@ -13,6 +13,8 @@ def fill(gauge: Gauge) -> str:
 
 
 def outlook(gauge: Gauge) -> str:
+    if gauge.summarised:
+        return "new size at the next call"
     if gauge.calls_left is None:
         return f"compacts at {'~' * gauge.limit_assumed}{tokens(gauge.limit)}"
     if gauge.calls_left == 0:
@@ -28,9 +30,13 @@ def compaction(found: Compaction) -> str:
     change = f"{tokens(found.before)} → {tokens(found.after)}"
     if found.silent:
         return f"truncated {change} · no summary"
+    return f"compacted {change}{price(found)}"
+
+
+def price(found: Compaction) -> str:
     waited = "" if found.seconds is None else f" · {formats.stall(found.seconds)}"
     cost = tokens(found.tokens or 0)
-    return f"compacted {change}{waited} · cost {f'~{cost} (estimate)' if found.tokens_estimated else cost}"
+    return f"{waited} · cost {f'~{cost} (estimate)' if found.tokens_estimated else cost}"
 
 
 def cache_miss(call: Call) -> str:

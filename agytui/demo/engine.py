@@ -9,6 +9,7 @@ from typing import Any
 import google.antigravity as sdk
 from google.antigravity.hooks import policy
 
+from agytui.conversations.folders import data_folder
 from agytui.demo.model import ScriptedModel
 
 
@@ -21,9 +22,7 @@ async def engine(
     compact_at: int | None = None,
 ) -> AsyncIterator[sdk.Agent]:
     """Start or resume a conversation under `home`, where agy would keep it."""
-    async with engine_in(
-        home / ".gemini" / "antigravity-cli", model, home, [workspace], conversation, compact_at
-    ) as agent:
+    async with engine_in(data_folder(home / ".gemini"), model, home, [workspace], conversation, compact_at) as agent:
         yield agent
 
 

@@ -23,19 +23,23 @@ def missing_engine() -> str:
 
 @contextmanager
 def playing_demo(speed: float = 1) -> Iterator[Path]:
-    """Point this process at a new home folder, in which the story is being played."""
+    """Point this process at a new home folder, in which the story is being played. Gives the workspace."""
     if advice := missing_engine():
         raise Problem(advice)
     saved = os.environ.copy()
     with tempfile.TemporaryDirectory(prefix="agytui-demo-", ignore_cleanup_errors=True) as folder:
         home = Path(folder).resolve()
         os.environ.update(HOME=str(home), USERPROFILE=str(home), AGYTUI_DATA_DIR=str(home / ".agytui"))
+        os.environ["AGYTUI_CONFIG"] = str(home / "config.toml")
         os.environ["PATH"] = os.pathsep.join((os.path.dirname(sys.executable), *os.get_exec_path()))
+        from agytui.demo.stage import set_stage
+
+        workspace = set_stage(home)
         with open(home / "story.log", "w+") as log:
             command = sys.executable, "-P", "-m", "agytui.demo.story", str(speed)
             story = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True)
             try:
-                yield home
+                yield workspace
             finally:
                 os.environ.clear()
                 os.environ.update(saved)

@@ -1,19 +1,19 @@
 """The demo: two turns on a little shop, played as if the person were running plain agy in another terminal."""
 
 import asyncio
-import json
 import sys
-import time
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
-from agytui.agy.connect import plan_connect
+from agytui.accounts.pool import MAIN, Account
 from agytui.conversations.model import Usage
 from agytui.demo import shop
 from agytui.demo.answers import Answer, Request, edit, read, run, write
 from agytui.demo.engine import engine
 from agytui.demo.model import ScriptedModel
-from agytui.formats import DAY, HOUR, rfc3339
+from agytui.demo.stage import report_quota
+from agytui.demo.standin import quota
+from agytui.demo.standin.control import changing
 
 MODEL = "gemini-4-carbon"
 PROMPTS = ("Check the catalog for bad prices.", "Move pricing out of cart.py, and keep the tests green.")
@@ -41,14 +41,6 @@ RESULT = """Pricing now lives in `pricing.py`, and **both tests pass**.
 def discounted(cents, percent):
     return cents - cents * percent // 100
 ```"""
-# For each bucket: what is left at the start, seconds until it resets, and the tokens that would empty it.
-QUOTA = {
-    "gemini-5h": (0.92, 2 * HOUR + 800, 7_000_000),
-    "gemini-weekly": (0.88, 4 * DAY + 6 * HOUR, 25_000_000),
-    "3p-5h": (1.0, None, None),
-    "3p-weekly": (0.5, 2 * DAY + HOUR, None),
-    "gemini-argon-wtu-weekly": (0.23, 5 * DAY + 3 * HOUR, None),
-}
 
 
 class Story:
@@ -57,16 +49,13 @@ class Story:
         self._shop = home / "src" / "shop"
         self._speed = speed
         self._answers = self._script()
-        self._started = time.time()
-        self._spent = 0
+        self._gemini_dir = home / ".gemini"
         self._billed = asyncio.Event()
 
     async def play(self) -> None:
         shop.build_shop(self._shop)
-        change = plan_connect(self._home / ".gemini")
-        change.apply()
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._report_quota(change.after["statusLine"]["command"]))
+            tasks.create_task(self._report_quota())
             async with engine(ScriptedModel(MODEL, self._answer, self._bill), self._home, self._shop) as agent:
                 for prompt in PROMPTS:
                     await (await agent.chat(prompt)).text()
@@ -107,22 +96,14 @@ class Story:
         await asyncio.sleep(seconds / self._speed)
 
     def _bill(self, usage: Usage) -> None:
-        self._spent += usage.total
+        with changing(self._gemini_dir) as control:
+            quota.drain(control, MODEL, usage)
         self._billed.set()
 
-    async def _report_quota(self, status_line: str) -> None:
+    async def _report_quota(self) -> None:
         """Call the status line as agy would."""
         while True:
-            quota = {
-                name: {
-                    "remaining_fraction": max(0, left - self._spent / size) if size else left,
-                    "reset_time": rfc3339(self._started + wait if wait else 0),
-                }
-                for name, (left, wait, size) in QUOTA.items()
-            }
-            payload = {"email": "demo@example.com", "plan_tier": "Google AI Pro", "quota": quota}
-            process = await asyncio.create_subprocess_shell(status_line, stdin=asyncio.subprocess.PIPE)
-            await process.communicate(json.dumps(payload).encode())
+            await asyncio.to_thread(report_quota, Account(MAIN, MAIN))
             await self._pause(1)
             await self._billed.wait()
             self._billed.clear()

@@ -7,8 +7,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from agytui.accounts.pool import Account
+from agytui.accounts.secrets import mask_secrets
+from agytui.agy.walls import Wall
 from agytui.conversations.folders import conversation_files
 from agytui.ledger.scan import Scan, scan_file
+from agytui.text import hidden, hide
 
 Progress = Callable[[int, int], object]
 
@@ -19,12 +22,13 @@ _BATCH_SECONDS = 0.1
 # A fork's copy of a call gives way to the original. The account stays the one that was first seen with it.
 _OWNER = """conversation = iif(excluded.inherited < inherited, excluded.conversation, conversation),
     inherited = min(inherited, excluded.inherited)"""
-_CALLS = f"""INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+_CALLS = f"""INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
     (model, input, cache_read, output, thinking, context, context_limit) = (excluded.model, excluded.input,
     excluded.cache_read, excluded.output, excluded.thinking, excluded.context, excluded.context_limit), {_OWNER}
     WHERE excluded.inherited < inherited OR excluded.context >= context AND excluded.inherited = inherited AND
     (input, output, context) != (excluded.input, excluded.output, excluded.context)"""
 _COMPACTIONS = f"INSERT INTO compactions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET {_OWNER}"
+_WALL = "INSERT OR IGNORE INTO walls VALUES (?, ?, ?, ?)"
 _CONVERSATION = """INSERT INTO conversations (id, parent, title, workspace) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
     SET parent = excluded.parent, title = excluded.title, workspace = excluded.workspace RETURNING key"""
 
@@ -33,10 +37,11 @@ def update(
     db: sqlite3.Connection, accounts: Iterable[Account], progress: Progress | None = None, since: float = 0
 ) -> None:
     """Index every file that has changed, or only those written after `since`."""
+    accounts = tuple(accounts)
     files = changed_files(db, accounts, since)
     batch: list[Scan] = []
     due = 0.0
-    for done, scan in enumerate(_scans(list(files)), 1):
+    for done, scan in enumerate(_scans(list(files), accounts), 1):
         batch.append(scan)
         if done == len(files) or time.monotonic() >= due:  # short transactions give other writers their turn
             store(db, batch, files)
@@ -79,15 +84,27 @@ def store(db: sqlite3.Connection, scans: Iterable[Scan], accounts: Mapping[str, 
             _store(db, scan, accounts[scan.path])
 
 
-def _scans(paths: list[str]) -> Iterator[Scan]:
+def store_wall(db: sqlite3.Connection, account: str, wall: Wall) -> None:
+    """For a quota error that agy sent us, which its file may not have."""
+    db.execute(_WALL, (wall.at, wall.model, wall.resets_at, account))
+
+
+def _scans(paths: list[str], accounts: tuple[Account, ...]) -> Iterator[Scan]:
+    if paths:
+        mask_secrets(accounts)
     workers = min(os.cpu_count() or 1, _MAX_WORKERS, len(paths) // _FILES_PER_WORKER)
     if workers < 2:
         yield from map(scan_file, paths)
         return
     import multiprocessing
 
-    with multiprocessing.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with multiprocessing.Pool(workers, _start_worker, (hidden(),)) as pool:
         yield from pool.imap(scan_file, paths, chunksize=4)
+
+
+def _start_worker(secrets: tuple[str, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    hide(*secrets)
 
 
 def _store(db: sqlite3.Connection, scan: Scan, account: str) -> None:
@@ -97,6 +114,6 @@ def _store(db: sqlite3.Connection, scan: Scan, account: str) -> None:
         owner = (key, account)
         db.executemany(_CALLS, [row + owner for row in scan.calls])
         db.executemany(_COMPACTIONS, [row + owner for row in scan.compactions])
-        db.executemany("INSERT OR IGNORE INTO walls VALUES (?, ?, ?, ?)", [(*row, account) for row in scan.walls])
+        db.executemany(_WALL, [(*row, account) for row in scan.walls])
     row = os.fsencode(scan.path), account, scan.signature, scan.problem, key, scan.active_at
     db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", row)

@@ -17,7 +17,7 @@ MIGRATIONS = (
     CREATE TABLE calls (
         at REAL, serial INTEGER, step INTEGER NOT NULL, kind TEXT NOT NULL, model TEXT NOT NULL,
         input INTEGER NOT NULL, cache_read INTEGER NOT NULL, output INTEGER NOT NULL, thinking INTEGER NOT NULL,
-        context INTEGER NOT NULL, context_limit INTEGER NOT NULL, inherited INTEGER NOT NULL,
+        context INTEGER NOT NULL, context_limit INTEGER NOT NULL, turn INTEGER NOT NULL, inherited INTEGER NOT NULL,
         conversation INTEGER NOT NULL, account TEXT NOT NULL, PRIMARY KEY (at, serial)) WITHOUT ROWID;
     CREATE TABLE compactions (
         at REAL, step INTEGER, before INTEGER, after INTEGER NOT NULL, silent INTEGER NOT NULL, seconds REAL,

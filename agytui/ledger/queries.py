@@ -34,7 +34,7 @@ class Skipped(NamedTuple):
 def recent(db: sqlite3.Connection, count: int) -> list[Entry]:
     rows = db.execute(
         "SELECT path, account, id, parent, title, active_at FROM files JOIN conversations ON key = conversation "
-        "WHERE active_at > 0 ORDER BY active_at DESC LIMIT ?",
+        "WHERE active_at > 0 GROUP BY id ORDER BY max(active_at) DESC LIMIT ?",  # the newest copy of each
         (count,),
     )
     return [Entry(os.fsdecode(path), *rest) for path, *rest in rows]
@@ -61,6 +61,12 @@ def subagent_usage(db: sqlite3.Connection, conversation: str) -> Usage:
         f"WHERE conversation IN ({', '.join(str(key) for (key,) in family)})"
     ).fetchone()
     return Usage(*map(int, sums))
+
+
+def spent_today(db: sqlite3.Connection, account: str, now: float) -> int:
+    """Tokens in the last 24 hours."""
+    query = "SELECT total(input + cache_read + output) FROM calls WHERE at > ? AND account = ?"
+    return int(db.execute(query, (now - DAY, account)).fetchone()[0])
 
 
 def account_facts(db: sqlite3.Connection, account: Account, now: float) -> Facts:

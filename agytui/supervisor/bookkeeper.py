@@ -1,11 +1,12 @@
 """Keeps the ledger current while the dashboard is open, and reports what it holds."""
 
 import asyncio
+import os
 import time
 from collections.abc import Callable, Iterable
 
 from agytui import formats
-from agytui.accounts.pool import Account, account_of
+from agytui.accounts.pool import Account, Pool, account_of
 from agytui.accounts.readings import load_reading
 from agytui.accounts.standing import Facts
 from agytui.agy.connect import is_connected
@@ -26,11 +27,12 @@ _LIVE_SECONDS = 5 * formats.MINUTE
 
 
 class Bookkeeper:
-    def __init__(self, emit: Emit, accounts: Callable[[], tuple[Account, ...]], follower: Follower) -> None:
+    def __init__(self, emit: Emit, pool: Callable[[], Pool], follower: Follower) -> None:
         self.survey = Surveyed()
+        self.pool_problem = ""
         self.recent: list[queries.Entry] = []
         self._emit = emit
-        self._accounts = accounts
+        self._pool = pool
         self._follower = follower
         self._changed: set[str] = set()
         self._due = asyncio.Event()
@@ -85,34 +87,37 @@ class Bookkeeper:
     def _index_if_few(self) -> int:
         """Gives the number of files that still wait."""
         with open_ledger() as db:
-            files = indexer.changed_files(db, self._accounts())
+            files = indexer.changed_files(db, self._pool().accounts)
             if len(files) > _FEW:
                 return len(files)
             indexer.store(db, [scan_file(path) for path in files], files)
             return 0
 
     def _record(self, scans: list[Scan], gone: list[str]) -> Surveyed:
-        now, accounts, followed = time.time(), self._accounts(), self._follower.conversation
-        connected, problems = False, [self._trouble]
+        now, pool, followed = time.time(), self._pool(), self._follower.conversation
+        accounts = pool.listed
+        connected, problems = False, [self._trouble, self.pool_problem]
         try:
             connected = all(is_connected(account.gemini_dir) for account in accounts)
         except Problem as problem:
             problems.append(str(problem))
-        owners = {scan.path: owner.id for scan in scans if (owner := account_of(scan.path, accounts))}
+        owners = {scan.path: owner.id for scan in scans if (owner := account_of(scan.path, pool.accounts))}
         try:
             with open_ledger() as db:
                 # A file that agy is just creating cannot be read for a moment, which is no news.
                 indexer.store(db, [s for s in scans if s.path in owners and (s.conversation or s.settled)], owners)
                 indexer.forget(db, gone)
                 self.recent = queries.recent(db, _RECENT)
-                problems += (f"skipped {formats.short_path(path)}: {why}" for path, why in queries.skipped(db))
+                problems += (f"{why} · skipped {formats.short_path(path)}" for path, why in queries.skipped(db))
                 facts = tuple(queries.account_facts(db, account, now) for account in accounts)
                 subagents = queries.subagent_usage(db, followed.id) if followed else Surveyed().subagents
         except Problem as problem:
             problems.append(str(problem))
             facts, subagents = tuple(map(_without_ledger, accounts)), Surveyed().subagents
         live = tuple(sorted(entry.path for entry in self.recent if _is_live(entry, now)))
-        return Surveyed(facts, connected, live, subagents, tuple(dict.fromkeys(map(clean, filter(None, problems)))))
+        return Surveyed(
+            facts, pool, connected, live, subagents, tuple(dict.fromkeys(map(clean, filter(None, problems))))
+        )
 
 
 def _scan_newest(paths: set[str]) -> tuple[list[Scan], list[str]]:
@@ -123,7 +128,8 @@ def _scan_newest(paths: set[str]) -> tuple[list[Scan], list[str]]:
 
 
 def _is_live(entry: queries.Entry, now: float) -> bool:
-    return now - entry.active_at < _LIVE_SECONDS or bool(database.has_writer(entry.path))
+    just_written = now - entry.active_at < _LIVE_SECONDS and os.path.exists(f"{entry.path}-wal")
+    return just_written or bool(database.has_writer(entry.path))
 
 
 def _without_ledger(account: Account) -> Facts:

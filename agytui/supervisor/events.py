@@ -1,13 +1,15 @@
 """What the supervisor tells the screen."""
 
+import time
 from collections.abc import Callable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from agytui.accounts.pool import Pool
 from agytui.accounts.standing import Facts
 from agytui.conversations.gauge import Gauge
-from agytui.conversations.model import Conversation, Usage
+from agytui.conversations.model import Conversation, Step, Usage
 
 Level = Literal["info", "warn", "bad"]
 
@@ -41,6 +43,7 @@ class Surveyed(Struct, frozen=True):
     """What is stored about the accounts and their files."""
 
     accounts: tuple[Facts, ...] = ()
+    pool: Pool = field(default_factory=Pool)
     connected: bool = False
     live: tuple[str, ...] = ()
     """The paths of conversations that are open in an agy or were just written."""
@@ -62,5 +65,41 @@ class Indexing(Struct, frozen=True):
     total: int
 
 
-Event = Viewed | ViewFailed | Surveyed | Found | Indexing
+Phase = Literal["idle", "starting", "working", "waiting", "parked"]
+
+
+class Driving(Struct, frozen=True):
+    """Where a prompt would go, and what our own agy is doing."""
+
+    workspace: str = ""
+    path: str = ""
+    """The open conversation's file. Empty if a prompt would start a new one."""
+    phase: Phase = "idle"
+    since: float = 0
+    """When the turn began, or when a parked one goes on."""
+    model: str = ""
+    effort: str = ""
+    mode: str = "default"
+    commands: tuple[str, ...] = ()
+
+
+class Streamed(Struct, frozen=True):
+    """The driven turn as agy has sent it so far. It follows the stored step with the index `after`."""
+
+    path: str
+    after: int
+    steps: tuple[Step, ...]
+
+
+class Noticed(Struct, frozen=True):
+    """Something that agytui did or met by itself."""
+
+    happening: Happening
+
+
+Event = Viewed | ViewFailed | Surveyed | Found | Indexing | Driving | Streamed | Noticed
 Emit = Callable[[Event], object]
+
+
+def notice(level: Level, text: str) -> Noticed:
+    return Noticed(Happening(time.time(), level, text))

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from agytui.conversations import database
 from agytui.conversations.activity import activity
@@ -21,10 +22,14 @@ class Follower:
     def __init__(self, emit: Emit) -> None:
         self.held = False
         """The person is reading further up, so the view stays where it is."""
+        self.driving = False
+        self.driven = ""
+        """The file of the conversation that we drive, which agy may not have written yet."""
         self.conversation: Conversation | None = None
         self._emit = emit
         self._reader: Reader | None = None
         self._picked_at = 0.0
+        self._passed_over: Scan | None = None
         self._wake = asyncio.Event()
 
     @property
@@ -33,7 +38,7 @@ class Follower:
 
     def follow(self, path: str, *, picked: bool = False) -> None:
         """A conversation that the person `picked` stays until they start a turn in another."""
-        self._picked_at = time.time() if picked else 0
+        self._picked_at, self._passed_over = time.time() if picked else 0, None
         if path != self.path:
             self._reader, self.conversation, self.held = Reader(path), None, False
             self._wake.set()
@@ -51,14 +56,24 @@ class Follower:
             or not changed.active_at
         ):
             return
-        now, current = time.time(), self.conversation
-        if current:
-            if self.held or activity(current, now).busy:
-                return
+        self._passed_over = changed
+        self._reconsider()
+        self._wake.set()
+
+    def _reconsider(self) -> None:
+        changed, now, current = self._passed_over, time.time(), self.conversation
+        if changed and current:
             new_turn = changed.prompted_at > max(self._picked_at, current.steps[-1].at if current.steps else 0)
-            if not new_turn and (self._picked_at or now - current.modified < _READING_TIME):
+            unproven = current.writer is None and new_turn and current.path != self.driven
+            if self.held or self.driving or (activity(current, now).busy and not unproven):
                 return
-        self.follow(changed.path)
+            if not new_turn and (self._picked_at or not (changed.busy or changed.active_at > current.modified)):
+                self._passed_over = None
+                return
+            if not new_turn and now - current.modified < _READING_TIME:
+                return
+        if changed and not self.driving:
+            self.follow(changed.path)
 
     async def run(self) -> None:
         pause: float | None = None
@@ -69,6 +84,8 @@ class Follower:
             woken = self._wake.is_set()
             self._wake.clear()
             pause = await self._read(woken)
+            self._reconsider()
+            pause = pause or (_PULSE if self._passed_over and not self.held else None)
 
     async def _read(self, woken: bool) -> float | None:
         """Gives the time after which to look again even if no file event comes."""
@@ -80,7 +97,9 @@ class Follower:
         try:
             viewed = await asyncio.to_thread(_view, reader, self.conversation)
         except database.Unreadable as error:
-            if reader is self._reader and not unsettled:
+            if reader is self._reader and reader.path == self.driven and not (signature and signature.size):
+                self._emit(view_of(Conversation(Path(reader.path).stem, reader.path)))
+            elif reader is self._reader and not unsettled:
                 self.conversation = None
                 self._emit(ViewFailed(reader.path, str(error)))
             return _PULSE if signature else None

@@ -4,33 +4,64 @@ import asyncio
 from contextlib import aclosing, suppress
 from pathlib import Path
 
-from agytui.accounts.pool import account_of, load_accounts
+from agytui.accounts.pool import Account, Pool, account_of, load_pool
 from agytui.accounts.readings import readings_dir
-from agytui.agy.connect import plan_connect
-from agytui.agy.settings import Change
+from agytui.accounts.secrets import mask_secrets
 from agytui.conversations import folders
 from agytui.conversations.database import Signature, signature
 from agytui.conversations.watcher import watch
+from agytui.errors import Problem
 from agytui.ledger.scan import scan_file
 from agytui.paths import private_dir
 from agytui.supervisor.bookkeeper import Bookkeeper
-from agytui.supervisor.events import Emit, Found
+from agytui.supervisor.driver import Driver
+from agytui.supervisor.events import Driving, Emit, Event, Found, Phase
 from agytui.supervisor.follower import Follower
+from agytui.supervisor.link import Person
+from agytui.supervisor.quota_refresher import QuotaRefresher
 
 _CANDIDATES = 40
 
 
 class Supervisor:
-    def __init__(self, emit: Emit) -> None:
-        self.accounts = load_accounts()
+    def __init__(self, emit: Emit, workspace: Path, person: Person) -> None:
         self.follower = Follower(emit)
+        self.quota = QuotaRefresher(emit)
+        self.driver = Driver(self._from_driver, workspace, person)
         self._emit = emit
-        self._books = Bookkeeper(emit, lambda: self.accounts, self.follower)
+        self._pool = Pool()
+        self._books = Bookkeeper(emit, lambda: self._pool, self.follower)
+        self._phase: Phase = "idle"
+
+    @property
+    def accounts(self) -> list[Account]:
+        return self._pool.accounts
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as tasks:
-            for work in (self.follower.run(), self._books.run(), self._watch()):
-                tasks.create_task(work)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for work in (self.follower.run(), self._books.run(), self._watch(), self.quota.run()):
+                    tasks.create_task(work)
+        finally:
+            await self.driver.close()
+
+    def _from_driver(self, event: Event) -> None:
+        if isinstance(event, Driving):
+            began = event.phase == "working" and self._phase in ("idle", "starting", "parked")
+            moved = event.path != self.follower.driven and self.follower.path == self.follower.driven
+            self.follower.driven, self.follower.driving = event.path, event.phase != "idle"
+            if event.path and (began or moved):
+                self.follower.follow(event.path, picked=True)
+            if event.phase != self._phase:
+                self.quota.turn_running(event.phase not in ("idle", "parked"), self._pool.current)
+                self._books.note()
+            self._phase = event.phase
+        self._emit(event)
+
+    def hold(self, held: bool) -> None:
+        """The person has scrolled up, or is back at the end."""
+        self.follower.held = held
+        self.follower.touch()
 
     def follow_next(self, step: int = 1) -> bool:
         """Move among the live conversations, or among the recent ones if no other is live. False if there is none."""
@@ -42,13 +73,13 @@ class Supervisor:
         self._books.note()
         return True
 
-    def connection_changes(self) -> list[Change]:
-        return [change for account in self.accounts if (change := plan_connect(account.gemini_dir)).needed]
-
     async def _watch(self) -> None:
         known: dict[str, Signature | None] | None = None
         async with aclosing(watch(self._folders)) as batches:
             async for paths in batches:
+                if paths is None or any(path.endswith(".toml") for path in paths):
+                    await asyncio.to_thread(self._reload_pool)
+                    self.quota.reconsider()
                 if paths is None or known is None:
                     files = await asyncio.to_thread(self._files)
                     if known is None:
@@ -73,6 +104,14 @@ class Supervisor:
             if self.follower.path:
                 break
 
+    def _reload_pool(self) -> None:
+        """If it cannot be read, the last good one stays."""
+        try:
+            self._pool, self._books.pool_problem = load_pool(), ""
+        except Problem as problem:
+            self._books.pool_problem = str(problem)
+        mask_secrets(self.accounts)
+
     def _files(self) -> dict[str, Signature]:
         return {
             path: current
@@ -83,7 +122,7 @@ class Supervisor:
     def _folders(self) -> set[Path]:
         watched = {folder for account in self.accounts for folder in folders.folders_to_watch(account.gemini_dir)}
         with suppress(OSError):  # the survey names the cause
-            watched.add(readings_dir())
+            watched |= {readings_dir(), private_dir("accounts")}
         return watched
 
 

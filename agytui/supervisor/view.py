@@ -4,13 +4,14 @@ from agytui import formats
 from agytui.agy.walls import walls_of
 from agytui.continuity.breakers import findings, repeated_failures
 from agytui.conversations import wording
-from agytui.conversations.gauge import cache_misses, gauge, total_usage
-from agytui.conversations.model import Checkpoint, Conversation, Failure, Status
+from agytui.conversations.compactions import summarised
+from agytui.conversations.gauge import cache_misses, gauge_of, total_usage
+from agytui.conversations.model import Checkpoint, Conversation, Failure
 from agytui.supervisor.events import Happening, Viewed
 
 
 def view_of(conversation: Conversation) -> Viewed:
-    steps, context = conversation.steps, conversation.context
+    steps = conversation.steps
     happenings = [*_checkpoints(conversation), *_failures(conversation)]
     for found in conversation.compactions:
         happenings.append(Happening(found.at, "bad" if found.silent else "info", wording.compaction(found), found.step))
@@ -29,7 +30,7 @@ def view_of(conversation: Conversation) -> Viewed:
         happenings.append(Happening(at, "bad", finding.evidence, finding.step))
     return Viewed(
         conversation,
-        gauge(context, conversation.calls) if context else None,
+        gauge_of(conversation),
         total_usage(conversation.calls),
         tuple(sorted(happenings, key=lambda happening: (happening.at, happening.step or 0))),
         remarks,
@@ -39,13 +40,14 @@ def view_of(conversation: Conversation) -> Viewed:
 def _checkpoints(conversation: Conversation) -> list[Happening]:
     """Summaries that have not become compactions."""
     applied = {found.step for found in conversation.compactions}
-    return [
-        Happening(step.at, "info", "summary written · not in use yet", step.index)
-        if step.status == Status.DONE and not step.failed
-        else Happening(step.at, "warn", "summary did not finish", step.index)
-        for step in conversation.steps
-        if isinstance(step, Checkpoint) and not (step.title_only or step.in_flight or step.index in applied)
-    ]
+    found = []
+    for step in conversation.steps:
+        if isinstance(step, Checkpoint) and not (step.title_only or step.in_flight or step.index in applied):
+            before = next((call for call in reversed(conversation.calls) if call.step < step.index), None)
+            price = wording.price(summarised(step, before.context if before else 0, 0, conversation.calls))
+            said = f"summary written{price}" if step.usable else "summary did not finish"
+            found.append(Happening(step.at, "info" if step.usable else "warn", said, step.index))
+    return found
 
 
 def _failures(conversation: Conversation) -> list[Happening]:

@@ -4,12 +4,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 
-from agytui.supervisor.events import Event, Found
+from agytui.supervisor.events import Event, Found, Streamed
 from agytui.ui.accounts_pane import AccountsPane
 from agytui.ui.context_pane import ContextPane
 from agytui.ui.events_pane import EventsPane
 from agytui.ui.key_bar import KeyBar
 from agytui.ui.pane import Pane
+from agytui.ui.prompt_line import PromptLine
 from agytui.ui.quota_pane import QuotaPane
 from agytui.ui.scene import Scene
 from agytui.ui.top_bar import TopBar
@@ -18,6 +19,7 @@ from agytui.ui.welcome import Welcome
 
 
 class Dashboard(Screen[None]):
+    AUTO_FOCUS = "TurnPane"
     HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (64, "-narrow"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
 
@@ -36,6 +38,7 @@ class Dashboard(Screen[None]):
                 yield Welcome(self.scene)
                 yield TurnPane(self.scene)
                 yield ContextPane(self.scene)
+        yield PromptLine(self.scene)
         yield KeyBar(self.scene)
 
     def on_mount(self) -> None:
@@ -43,9 +46,15 @@ class Dashboard(Screen[None]):
 
     def take(self, event: Event) -> None:
         self.scene.take(event)
+        if isinstance(event, Streamed):
+            self.query_one(TurnPane).redraw()
+            return
         if isinstance(event, Found):
             self.query_one(Welcome).display = event.first_start and not self.scene.demo
         self.redraw()
+
+    def hide_welcome(self) -> None:
+        self.query_one(Welcome).display = False
 
     def redraw(self) -> None:
         for pane in self.walk_children():

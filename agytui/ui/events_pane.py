@@ -1,5 +1,7 @@
 """Compactions, cache misses, errors and files that cannot be read, newest first."""
 
+import re
+import textwrap
 from collections.abc import Iterator
 from itertools import islice
 
@@ -7,7 +9,9 @@ from rich.console import Console
 from rich.text import Text
 
 from agytui import formats
+from agytui.accounts.rules import check_running
 from agytui.conversations import wording
+from agytui.errors import Problem
 from agytui.ui.lines import wrapped
 from agytui.ui.pane import Pane
 from agytui.ui.scene import Scene
@@ -38,21 +42,28 @@ def event_lines(console: Console, scene: Scene, width: int, now: float) -> Itera
             continue
         gist, _, rest = text.partition(" · ")
         if head.cell_len + len(gist) > width:
-            gist, _, rest = text.partition(" ")
+            gist = textwrap.wrap(text, max(1, width - head.cell_len), break_on_hyphens=False)[0]
+            gist = re.sub(r" \S+ →$", "", gist)  # a change of size stays on one line
+            rest = text[len(gist) :].lstrip(" ·")
         yield head + Text(gist, style)
         yield from (Text("  ") + line for line in wrapped(console, rest, width - 2, "muted"))
 
 
 def _entries(scene: Scene, now: float) -> Iterator[tuple[float | None, str, str]]:
     viewed, state = scene.viewed, scene.activity(now)
+    try:
+        check_running(scene.survey.pool)
+    except Problem as halt:
+        yield None, "bad", f"stopped · {halt}"
     if viewed and state:
         if state.state == "compacting":
             yield now, "warn", f"{wording.doing(state, now)} · agy is writing a summary"
         elif state.state in ("died", "silent"):
-            yield state.since, "bad", "the turn never finished · resume it in agy"
+            yield state.since, "bad", "the turn never finished · r takes it up"
         elif viewed.gauge and viewed.gauge.near:
             yield now, "warn", f"context {formats.percent(viewed.gauge.share)} full · {wording.outlook(viewed.gauge)}"
-    for happening in reversed(viewed.happenings if viewed else ()):
+    happenings = [*(viewed.happenings if viewed else ()), *scene.notices]
+    for happening in sorted(happenings, key=lambda happening: happening.at)[::-1]:
         yield happening.at, happening.level, happening.text
     for problem in scene.survey.problems:
         yield None, "bad", problem

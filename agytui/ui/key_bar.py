@@ -9,10 +9,21 @@ from agytui.ui.pane import Pane
 class KeyBar(Pane):
     def lines(self, width: int, now: float) -> list[Text]:
         scene = self.scene
-        keys = [("↑↓", "move"), ("enter", "unfold"), ("y", "copy"), ("n", "next")] if scene.viewed else []
-        if not scene.demo:
-            keys += [("C", "connect")] * (not scene.survey.connected) + [("D", "demo")] * (not scene.viewed)
-        keys += [("e", "events"), ("[ ]", "compactions"), ("t", "theme")]
+        keys = [("x", "cancel")] * (scene.driving.phase != "idle") + [("i", "prompt")]
+        keys += [("r", "resume")] * bool(scene.viewed and not scene.is_driven)
+        keys += [("1-9", "account")] * (len(scene.survey.accounts) > 1)
+        keys += [("C", "connect")] * (not scene.survey.connected)
+        keys += [("A", "accounts"), ("m", "model"), ("n", "next"), ("enter", "unfold"), ("e", "events"), ("a", "agy")]
+        if self.screen.has_class("-typing"):
+            typing = [
+                ("enter", "send"),
+                ("esc", "leave"),
+                ("ctrl+j", "new line"),
+                ("@", "file"),
+                ("alt+1-9", "account"),
+            ]
+            typing = [("ctrl+c", "cancel")] * (scene.driving.phase != "idle") + typing
+            return [Text(" ") + joined((hint(*key) for key in typing), width - 2, gap="  ")]
         always = joined((hint("?", "help"), hint("q", "quit")), gap="  ") + " "
         shown = joined((hint(*key) for key in keys), width - always.cell_len - 3, gap="  ")
         return [spread(Text(" ") + shown, always, width)]

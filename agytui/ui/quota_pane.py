@@ -14,11 +14,9 @@ _FULL_WORDING = 34
 class QuotaPane(Pane):
     def titles(self, now: float) -> tuple[str, str]:
         facts = self.scene.facts
-        age = wording.age(facts.reading, now) if facts else ""
+        age = wording.age(facts.reading, now).removesuffix(", stale") if facts else ""
         stale = facts and wording.is_stale(facts.reading, now)
-        return " · ".join(
-            filter(None, ("Quota left", age.removesuffix(", stale")))
-        ), "stale: use agy to refresh" * bool(stale)
+        return " · ".join(filter(None, ("Quota left", age))), "stale · a agy · u ask" * bool(stale)
 
     def lines(self, width: int, now: float) -> list[Text]:
         facts = self.scene.facts
@@ -28,10 +26,10 @@ class QuotaPane(Pane):
         lines = [line for bar in bars(facts, now) for line in self._bar(bar, width, now, stale)]
         if facts.reading.buckets:
             return lines
-        if self.scene.survey.connected:
-            return lines + self.paragraph("No reading yet. One arrives when you next start agy.", width)
-        advice = self.paragraph("No reading yet. agy sends quota to its status line.", width)
-        return [*lines, *advice, hint("C", "connect it")]
+        if facts.account.kind != "personal":
+            return lines + self.paragraph("This kind of account has no quota buckets.", width)
+        first = hint("a", "open agy for one") if self.scene.survey.connected else hint("C", "connect the status line")
+        return [*lines, Text("No reading yet.", "muted"), first, hint("u", "let agytui ask agy")]
 
     def _bar(self, bar: Bar, width: int, now: float, stale: bool) -> list[Text]:
         style = "bad" if bar.blocked else "muted" if stale or bar.remaining is None else level(1 - bar.remaining)

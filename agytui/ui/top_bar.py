@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from agytui import formats
+from agytui.accounts.rules import halted
 from agytui.conversations import wording
 from agytui.ui.lines import joined, spread
 from agytui.ui.pane import Pane
@@ -21,11 +22,21 @@ class TopBar(Pane):
             "  ",
             joined((*about, scene.model, formats.short_path(workspace))),
         )
-        state, indexing = scene.activity(now), scene.indexing
+        indexing = scene.indexing
         right = joined(
             (
                 Text(f"indexing {indexing.done:,} of {indexing.total:,}", "muted") if indexing.total else "",
-                Text(wording.doing(state, now), _STATE_STYLES.get(state.state, "warn")) if state else "",
+                self._doing(now),
             )
         )
         return [spread(left, right + " ", width)]
+
+    def _doing(self, now: float) -> Text:
+        driving, state = self.scene.driving, self.scene.activity(now)
+        if halted(self.scene.survey.pool):
+            return Text("stopped", "bad")
+        if driving.phase == "starting":
+            return Text("starting agy", "good")
+        if driving.phase == "parked":
+            return Text(f"goes on in {formats.span(driving.since - now)}", "warn")
+        return Text(wording.doing(state, now), _STATE_STYLES.get(state.state, "warn")) if state else Text()

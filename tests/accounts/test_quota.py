@@ -87,7 +87,7 @@ def test_odd_shapes():
         ("new-pool-monthly", "?", False, None),
     ]
     assert len({"".join(wording.drawn(bar, 5)) for bar in drawn}) == 4
-    assert state(drawn) == "limited"
+    assert state(load_accounts()[0], drawn) == "limited"
     assert not any(bar.blocked for bar in shown(statusline_buckets(quota, NOW), now=NOW + 61))
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from agytui.ui.app import Agytui
 
@@ -32,8 +33,8 @@ class Screen:
 
 
 @asynccontextmanager
-async def dashboard(size=(120, 40), **options):
-    async with Agytui(**options).run_test(size=size, notifications=True) as pilot:
+async def dashboard(size=(120, 40), workspace=None, **options):
+    async with Agytui(workspace or Path.home(), **options).run_test(size=size, notifications=True) as pilot:
         screen = Screen(pilot)
         await screen.until(lambda: pilot.app.scene.found and pilot.app.scene.survey.accounts)
         yield screen

@@ -143,7 +143,7 @@ async def test_bad_files_and_a_backlog_do_not_stop_it(home, recorded):
     async with dashboard() as screen:
         await screen.shows("Wrote the notes.", "1 problem")
         await screen.press("e")
-        await screen.shows("empty.db: empty file (0 bytes)")
+        await screen.shows("empty file (0 bytes) · skipped", "empty.db")
 
 
 async def test_it_does_not_wake_on_its_own_reads(home, monkeypatch):

@@ -11,16 +11,13 @@ from typing import Any
 
 import msgspec
 
+from agytui.conversations.folders import conversation_path, data_folder
 from agytui.demo.standin.control import Control, read_control
 from agytui.demo.standin.flags import Exit, parse
 
 Json = dict[str, Any]
 
 _RECORDED = re.compile(r"(AGY|GEMINI|GOOGLE)_.*|.*_(PROXY|proxy)")
-
-
-def data_folder(gemini_dir: Path) -> Path:
-    return gemini_dir / "antigravity-cli"
 
 
 def emit(message: Json) -> None:
@@ -74,7 +71,7 @@ class Launch:
         _append(self._log, f"{time.strftime('I%m%d %H:%M:%S.000000')} {os.getpid()} standin.go:1] {line}")
 
     def database(self, conversation: str) -> Path:
-        return self.folder / "conversations" / f"{conversation}.db"
+        return conversation_path(self.gemini_dir, conversation)
 
     def knows(self, conversation: str) -> bool:
         return bool(re.fullmatch(r"[\w-]{1,100}", conversation)) and self.database(conversation).is_file()

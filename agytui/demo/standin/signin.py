@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from agytui.conversations.folders import data_folder
 from agytui.demo.standin.control import configure, read_control
 from agytui.demo.standin.flags import Exit
-from agytui.demo.standin.launch import Launch, data_folder
+from agytui.demo.standin.launch import Launch
 from agytui.paths import replace_file
 
 INVITATION = """\

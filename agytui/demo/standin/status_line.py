@@ -12,6 +12,7 @@ from agytui.conversations.gauge import total_usage
 from agytui.conversations.model import Usage
 from agytui.demo.standin import quota
 from agytui.demo.standin.catalog import WINDOW
+from agytui.demo.standin.control import Control
 from agytui.demo.standin.launch import Json, Launch
 from agytui.demo.standin.session import Session
 from agytui.demo.standin.signin import Identity
@@ -23,7 +24,7 @@ def show_status(launch: Launch, state: str, identity: Identity | None = None, se
     match launch.settings.get("statusLine"):
         case {"command": str(command), **setting} if setting.get("enabled", True):
             payload = _basics(launch, state)
-            payload |= _account(launch, identity) if identity else {}
+            payload |= quota_fields(launch.control, identity.email) if identity and identity.metered else {}
             payload |= _conversation(session) if session else {}
             with suppress(subprocess.TimeoutExpired):
                 done = subprocess.run(
@@ -51,15 +52,13 @@ def _basics(launch: Launch, state: str) -> Json:
     }
 
 
-def _account(launch: Launch, identity: Identity) -> Json:
-    if not identity.metered:
-        return {}
-    control, buckets = launch.control, {}
+def quota_fields(control: Control, email: str) -> Json:
+    buckets = {}
     for row in (row for group in quota.groups(control) for row in group["buckets"]):
         bucket = buckets[row["id"]] = {k: row[k] for k in ("remaining_fraction", "reset_time", "disabled") if k in row}
         if "reset_time" in row:
             bucket["reset_in_seconds"] = int(datetime.fromisoformat(row["reset_time"]).timestamp() - time.time())
-    return {"quota": buckets, "plan_tier": control.plan, "email": identity.email}
+    return {"quota": buckets, "plan_tier": control.plan, "email": email}
 
 
 def _conversation(session: Session) -> Json:

@@ -13,7 +13,11 @@ def titles(scene: Scene, held: bool) -> tuple[str, str]:
         return "Live turn", ""
     conversation, live = scene.viewed.conversation, scene.survey.live
     kind = "subagent" if conversation.parent else "fork" if conversation.forked_at >= 0 else ""
-    title = " · ".join(filter(None, (one_line(conversation.title, 60) or "Untitled", kind, "watching")))
+    title = " · ".join(
+        filter(
+            None, (one_line(conversation.title, 60) or "Untitled", kind, "driving" if scene.is_driven else "watching")
+        )
+    )
     if scene.failure:
         return title, f"{scene.failure.cause} · n next"
     others = len(set(live) - {conversation.path})
@@ -25,15 +29,16 @@ def placeholder(scene: Scene) -> list[Text]:
     if scene.failure:
         said = f"Cannot read {clean(formats.short_path(scene.failure.path))}: {scene.failure.cause}"
         return [Text(said, "bad"), Text(), hint("n", "go to another conversation")]
-    if scene.demo:
-        return [Text("Starting Google's engine with a scripted model…", "muted")]
     if scene.viewed:
         return [Text("This conversation has no steps yet.", "muted")]
+    if scene.demo:
+        return [Text("Starting Google's engine with a scripted model…", "muted")]
     if scene.found is None:
         return [Text("Looking for conversations…", "muted")]
     return [
         Text("Nothing to watch yet.", "bold"),
         Text("Run agy in another terminal, in any folder, and its turn shows up here."),
         Text(),
-        hint("D", "play the demo in the meantime"),
+        hint("i", "type a prompt here instead"),
+        hint("D", "play the demo"),
     ]

@@ -74,7 +74,7 @@ class Cards:
         if look.unfolded:
             lines += self._quoted(step.thinking, look.width, "thought")
         caret = " ▍" if look.elapsed is not None and step.text and not step.text.rstrip().endswith("```") else ""
-        body = self._prose.render(_capped(step.text).rstrip() + caret, look.width)
+        body = self._prose.render(_capped(step.text).rstrip() + caret, look.width) if step.text else []
         stopped = step.status in (Status.CANCELED, Status.INTERRUPTED) or (step.in_flight and look.elapsed is None)
         return self._strips(lines) + body + self._strips([Text("⊘ interrupted", "warn")] * stopped)
 
@@ -177,4 +177,5 @@ def _outcome(step: Tool, look: Look) -> tuple[Text, Text]:
 def _capped(text: str) -> str:
     if len(text) <= TEXT_LIMIT:
         return text
-    return f"{text[:TEXT_LIMIT]}\n\n⋮ {len(text) - TEXT_LIMIT:,} more characters; y copies them all"
+    half = TEXT_LIMIT // 2
+    return f"{text[:half]}\n\n⋮ {len(text) - TEXT_LIMIT:,} characters left out; y copies all\n\n{text[-half:]}"

@@ -60,7 +60,7 @@ class TurnPane(Widget, can_focus=True):
         now, viewed, height = time.time(), self.scene.viewed, self.size.height
         state = self.scene.activity(now)
         self.sheet.width = max(10, self.size.width - 3)
-        self.sheet.show(viewed, now if state and state.busy else None)
+        self.sheet.show(viewed, self.scene.steps, now, busy=bool(state and state.busy))
         path = viewed.conversation.path if viewed else ""
         if path != self._path or max(self._cursor or 0, (self._view.top or (0,))[0]) >= len(self.sheet.steps):
             self._path, self._cursor, self._view.top = path, None, None
@@ -176,6 +176,8 @@ class TurnPane(Widget, can_focus=True):
             self._view.hold(self.size.height)
             self.sheet.unfolded ^= {self.sheet.steps[position].index}
             self._select(position)
+            if self._view.top and self.sheet.steps[position].index not in self.sheet.unfolded:
+                self._scroll(0)  # at the end, this follows again
 
     def action_copy(self) -> None:
         from agytui.ui.turn.cards import source_text

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
-from rich.console import Console
-from rich.markdown import Markdown
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import Markdown, TableElement
 from rich.syntax import Syntax
 from rich.text import Text
-from textual.cache import LRUCache
 from textual.strip import Strip
 
 from agytui.ui.lines import to_strip, wrapped
 
 _CODE_LINES = 40
 _MARKDOWN_LIMIT = 12_000
-_CACHED_PIECES = 600
+_NUMBERED = re.compile(r"\d{1,9}[.)] ")
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*([^\s`]*)[^`]*$")
 # With HTML on, tags would vanish instead of showing as text.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).disable("reference")
@@ -29,17 +28,32 @@ class Piece(NamedTuple):
     continues: bool = False
 
 
+class _FoldingTable(TableElement):
+    """Rich cuts a long word in a cell short."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for table in super().__rich_console__(console, options):
+            for column in getattr(table, "columns", ()):
+                column.overflow = "fold"
+            yield table
+
+
+class _Markdown(Markdown):
+    elements = {**Markdown.elements, "table_open": _FoldingTable}
+
+
 class Prose:
     def __init__(self, console: Console, dark: bool) -> None:
         self._console = console
         self._code_theme = "ansi_dark" if dark else "ansi_light"
-        self._cache: LRUCache[tuple[Piece, int], list[Strip]] = LRUCache(_CACHED_PIECES)
+        self._last: dict[tuple[Piece, int], list[Strip]] = {}
 
     def render(self, text: str, width: int) -> list[Strip]:
+        """Pieces of the text drawn last are kept, since that is the one that grows."""
         strips: list[Strip] = []
+        before, self._last = self._last, {}
         for piece in pieces(text):
-            if (drawn := self._cache.get((piece, width))) is None:
-                drawn = self._cache[piece, width] = self._draw(piece, width)
+            drawn = self._last[piece, width] = before.get((piece, width)) or self._draw(piece, width)
             strips += [Strip([])] * bool(strips and not piece.continues) + drawn
         return strips
 
@@ -53,7 +67,7 @@ class Prose:
             code.justify = None
             lines = (Text.assemble(" ", line, style="shaded") for line in wrapped(console, code, width - 1))
             return [to_strip(console, line).extend_cell_length(width, console.get_style("shaded")) for line in lines]
-        markdown = Markdown("", code_theme=self._code_theme, hyperlinks=False)
+        markdown = _Markdown("", code_theme=self._code_theme, hyperlinks=False)
         markdown.parsed = _PARSER.parse(piece.text)
         strips = [
             Strip(line) for line in console.render_lines(markdown, console.options.update_width(width), pad=False)
@@ -70,6 +84,8 @@ def pieces(text: str) -> Iterator[Piece]:
         closes = bool(fence) and line.startswith(fence) and not line.rstrip().strip(fence[0])
         opens = None if fence else _FENCE.match(line)
         new_block = len(lines) >= _CODE_LINES if fence else bool(lines and not lines[-1].strip() and line[:1].strip())
+        if new_block and not fence and _NUMBERED.match(line) and _NUMBERED.match(lines[0]):
+            new_block = False  # its items may all be numbered 1
         if closes or opens or new_block:
             if lines:
                 yield Piece("\n".join(lines), language, continues)

@@ -7,7 +7,7 @@ from textual.cache import LRUCache
 from textual.strip import Strip
 
 from agytui.conversations.activity import current_turn
-from agytui.conversations.model import Step
+from agytui.conversations.model import Step, Tool
 from agytui.supervisor.events import Viewed
 
 if TYPE_CHECKING:
@@ -26,15 +26,12 @@ class Sheet:
         self._cards: Cards | None = None
         self._viewed: Viewed | None = None
         self._running_from = 0
-        self._now: float | None = None
+        self._now = 0.0
         self._cache: LRUCache[int, tuple[Step, Look, list[Strip]]] = LRUCache(CACHED_BLOCKS)
 
-    def show(self, viewed: Viewed | None, now: float | None) -> None:
-        """`now` is None unless a turn is running, which stops the clocks of steps that never finished."""
-        self._now = now
-        if viewed is not self._viewed:
-            self._viewed, self.steps = viewed, viewed.conversation.steps if viewed else ()
-            self._running_from = len(self.steps) - len(current_turn(viewed.conversation)) if viewed else 0
+    def show(self, viewed: Viewed | None, steps: tuple[Step, ...], now: float, *, busy: bool) -> None:
+        self._viewed, self.steps, self._now = viewed, steps, now
+        self._running_from = len(steps) - len(current_turn(steps)) if busy else len(steps)
 
     def restyle(self, dark: bool) -> None:
         self._dark, self._cards = dark, None
@@ -44,13 +41,15 @@ class Sheet:
         from agytui.ui.turn.cards import Cards, Look  # Markdown is slow to load, and the first frame has no need of it
 
         assert self._viewed
-        step, running = self.steps[position], position >= self._running_from
+        step = self.steps[position]
+        in_background = isinstance(step, Tool) and self._viewed.conversation.writer
+        running = step.in_flight and (position >= self._running_from or in_background)
         look = Look(
             self.width,
             step.index in self.unfolded,
             self._viewed.remarks.get(step.index, ""),
             self._viewed.conversation.workspace,
-            max(0, int(self._now - step.at)) if self._now and running and step.in_flight else None,
+            max(0, int(self._now - step.at)) if running else None,
         )
         cached = self._cache.get(position)
         if cached is None or cached[:2] != (step, look):

@@ -1,0 +1,95 @@
+"""Starts agy as an account: its folder, its sign-in and its proxy, and nothing of any other."""
+
+import asyncio
+import os
+import signal
+from pathlib import Path
+
+from agytui.accounts.folder import share_customisations
+from agytui.accounts.pool import MAIN, Account, load_accounts
+from agytui.accounts.proxy import proxy_url
+from agytui.accounts.secrets import read_secret
+from agytui.agy.process import Launch, find_program, version_of
+from agytui.agy.queries import keeps_tokens_apart
+from agytui.agy.settings import read_settings, settings_path
+from agytui.errors import Problem
+
+_SEPARATE_SINCE = (1, 5, 16)
+_KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL")
+_CLOUD_VARIABLES = (
+    "AGY_ADC_AUTH",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    "GOOGLE_CLOUD_PROJECT",
+    "GOOGLE_CLOUD_QUOTA_PROJECT",
+    "GOOGLE_CLOUD_LOCATION",
+    "GOOGLE_GENAI_USE_VERTEXAI",
+)
+_KEPT = {"api-key": _KEY_VARIABLES[2:], "cloud": _CLOUD_VARIABLES, "enterprise": _CLOUD_VARIABLES[1:], "personal": ()}
+
+
+async def launch_for(account: Account) -> Launch:
+    program, env = find_program(), await asyncio.to_thread(_environment, account)
+    version = await version_of(program, _environment(Account(MAIN, MAIN)))
+    _check_provider(account)
+    if account.id == MAIN:
+        return Launch(program, version, account.gemini_dir, (), env)
+    if version < _SEPARATE_SINCE:
+        raise Problem(
+            f"agy {'.'.join(map(str, version))} cannot keep accounts apart, and would use or replace your main login. "
+            "Run `agy update` to get 1.5.16 or later."
+        )
+    share_customisations(account)
+    env["AGY_CLI_FORCE_FILE_TOKEN_STORAGE"] = "true"
+    return Launch(program, version, account.gemini_dir, (f"--gemini_dir={account.gemini_dir}",), env)
+
+
+async def launch_for_terminal(account: Account) -> Launch:
+    """For a run in which the person can sign in or out, which must not reach their main login."""
+    launch = await launch_for(account)
+    if account.id != MAIN and not await keeps_tokens_apart(launch):
+        raise Problem(
+            "This agy did not confirm that it keeps sign-ins apart, so it was not started. Your main login is safe."
+        )
+    return launch
+
+
+async def run_on_terminal(launch: Launch, *arguments: str, cwd: Path, log: Path | None = None) -> int:
+    """Hand the terminal to agy until it exits. Ctrl+C is then agy's alone."""
+    previous = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        process = await asyncio.create_subprocess_exec(*launch.command(arguments, log), cwd=cwd, env=launch.env)
+        try:
+            return await process.wait()
+        except asyncio.CancelledError:
+            process.terminate()
+            raise
+    except OSError as error:
+        raise Problem(f"Cannot start agy: {error.filename or launch.program}: {error.strerror}") from error
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _check_provider(account: Account) -> None:
+    """agy uses a key only with this setting. Without it, it would use a personal sign-in, with other rules."""
+    path = settings_path(account.gemini_dir)
+    uses_key = read_settings(path).get("modelProvider") == "gemini"
+    if account.kind == "api-key" and not uses_key:
+        raise Problem(f'{path} lacks "modelProvider": "gemini", so agy would not use the key.')
+    if account.kind == "personal" and uses_key:
+        raise Problem(
+            f"agy is set to use an API key, but {account.name} counts as a personal sign-in. "
+            f"Run `agytui account key {account.name} --env GEMINI_API_KEY`."
+        )
+
+
+def _environment(account: Account) -> dict[str, str]:
+    named = {variable for other in load_accounts() for variable in (other.key_variable, other.proxy_variable)}
+    dropped = {*_KEY_VARIABLES, *_CLOUD_VARIABLES, *named} - {*_KEPT[account.kind]}
+    env = {name: value for name, value in os.environ.items() if name not in dropped}
+    if account.kind == "api-key":
+        env["GEMINI_API_KEY"] = read_secret(account, "API key")
+    if account.kind == "cloud":
+        env["AGY_ADC_AUTH"] = "true"
+    if account.proxy:
+        env |= dict.fromkeys(("HTTPS_PROXY", "HTTP_PROXY", "https_proxy", "http_proxy"), proxy_url(account))
+    return env

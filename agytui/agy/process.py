@@ -1,0 +1,196 @@
+"""Starts agy, and stops it with everything that it started."""
+
+import asyncio
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from agytui.errors import Problem
+from agytui.paths import private_dir
+from agytui.text import clean
+
+LINE_LIMIT = 64 * 2**20
+QUICK_SECONDS = 45
+_GRACE_SECONDS = 3
+_KEPT_BYTES = 2**18
+
+Version = tuple[int, ...]
+_versions: dict[tuple[str, int], Version] = {}
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start agy as one account."""
+
+    program: str
+    version: Version
+    gemini_dir: Path
+    flags: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def command(self, arguments: tuple[str, ...], log: Path | None = None) -> list[str]:
+        """Top-level flags go before a subcommand, and `acp` has a log flag of its own."""
+        logged = [f"--log-file={log}"] if log else []
+        words = [*arguments, *logged] if arguments[:1] == ("acp",) else [*logged, *arguments]
+        return [self.program, *self.flags, *words]
+
+
+class Finished(NamedTuple):
+    code: int | None
+    """None if it was stopped for taking too long."""
+    stdout: str
+    stderr: str
+    log: str
+
+
+def find_program() -> str:
+    named = os.environ.get("AGYTUI_AGY")
+    found = (
+        shutil.which(os.path.expanduser(named))
+        if named
+        else shutil.which("agy") or shutil.which("agy", path=Path.home() / ".local" / "bin")
+    )
+    if not found:
+        where = f"AGYTUI_AGY names {named}, which cannot be run" if named else "agy is not on the PATH"
+        raise Problem(f"{where}. Install the Antigravity CLI, or set AGYTUI_AGY to its program.")
+    return os.path.abspath(found)
+
+
+async def version_of(program: str, env: Mapping[str, str]) -> Version:
+    """Asked again when the program changes: agy replaces itself almost daily."""
+    key = program, os.stat(program).st_mtime_ns
+    if key not in _versions:
+        done = await run_quickly(Launch(program, (), Path(), env=env), "--version", logged=False)
+        if not (found := re.fullmatch(r"v?(\d+)\.(\d+)\.(\d+)\S*", done.stdout.strip())):
+            raise Problem(f"`{program} --version` did not print a version, so this may not be agy. Set AGYTUI_AGY.")
+        _versions[key] = tuple(map(int, found.groups()))
+    return _versions[key]
+
+
+def new_log() -> Path:
+    """Only a run's log tells a sign-out from a network fault. Whoever asks for one deletes it."""
+    return private_dir("logs") / f"{os.urandom(6).hex()}.log"
+
+
+def read_log(path: Path | None, start: int = 0) -> str:
+    with suppress(OSError):
+        if path:
+            with open(path, "rb") as file:
+                file.seek(start)
+                head = file.read(_KEPT_BYTES)
+                file.seek(max(file.tell(), os.fstat(file.fileno()).st_size - _KEPT_BYTES))
+                return clean(head + file.read())
+    return ""
+
+
+class Process:
+    """A running agy on pipes, in a session of its own so that the terminal's signals reach only us."""
+
+    def __init__(self, process: asyncio.subprocess.Process, log: Path | None) -> None:
+        assert process.stdin and process.stdout and process.stderr
+        self.stdin, self.stdout = process.stdin, process.stdout
+        self._process = process
+        self._log_file = log
+        self._last_log = ""
+        self._stderr = b""
+        self._draining = asyncio.create_task(self._drain(process.stderr))
+        self._family: set[psutil.Process] = set()
+        self._stopping: asyncio.Task[None] | None = None
+        with suppress(psutil.Error):
+            self._family.add(psutil.Process(process.pid))
+
+    @classmethod
+    async def start(cls, launch: Launch, *arguments: str, cwd: Path, logged: bool = True) -> "Process":
+        log, pipe = new_log() if logged else None, asyncio.subprocess.PIPE
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *launch.command(arguments, log),
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                cwd=cwd,
+                env=launch.env,
+                limit=LINE_LIMIT,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise Problem(f"Cannot start agy: {error.filename or launch.program}: {error.strerror}") from error
+        return cls(process, log)
+
+    @property
+    def code(self) -> int | None:
+        return self._process.returncode
+
+    @property
+    def stderr(self) -> str:
+        return clean(self._stderr)
+
+    def log(self, start: int = 0) -> str:
+        return read_log(self._log_file, start) or self._last_log
+
+    def log_size(self) -> int:
+        return self._log_file.stat().st_size if self._log_file and self._log_file.exists() else 0
+
+    def note_children(self) -> None:
+        """Commands run in process groups of their own, and can no longer be found once agy has died."""
+        for member in list(self._family):
+            try:
+                self._family.update(member.children(recursive=True) if member.pid == self._process.pid else ())
+                if not member.is_running():
+                    self._family.discard(member)
+            except psutil.Error:
+                self._family.discard(member)
+
+    async def stop(self, patience: float = 0) -> None:
+        """Close its input, wait `patience` seconds at most, then SIGTERM, then SIGKILL. It outlasts a cancel."""
+        self._stopping = self._stopping or asyncio.create_task(self._stop(patience))
+        await asyncio.shield(self._stopping)
+
+    async def _stop(self, patience: float) -> None:
+        self.note_children()
+        self.stdin.close()
+        await self._until_exit(patience)
+        for member in self._family:
+            with suppress(psutil.Error):
+                member.terminate()
+        await self._until_exit(_GRACE_SECONDS)
+        for member in self._family:
+            with suppress(psutil.Error):
+                member.kill()
+        await self._until_exit(_GRACE_SECONDS)
+        await asyncio.wait([self._draining], timeout=0.2)
+        self._draining.cancel()
+        if self._log_file:
+            self._last_log = self.log()
+            self._log_file.unlink(missing_ok=True)
+
+    async def _until_exit(self, seconds: float) -> None:
+        """Not `wait()`, which also waits for any child that has inherited the pipes."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self.code is None:
+                    await asyncio.sleep(0.01)
+
+    async def _drain(self, stream: asyncio.StreamReader) -> None:
+        while chunk := await stream.read(_KEPT_BYTES):
+            self._stderr = (self._stderr + chunk)[-_KEPT_BYTES:]
+
+
+async def run_quickly(launch: Launch, *arguments: str, logged: bool = True) -> Finished:
+    """A command that takes no input, run outside any workspace."""
+    process = await Process.start(launch, *arguments, cwd=private_dir("logs"), logged=logged)
+    process.stdin.close()
+    output: bytes | None = None
+    try:
+        with suppress(TimeoutError):
+            output = await asyncio.wait_for(process.stdout.read(), QUICK_SECONDS)
+    finally:
+        await process.stop(0 if output is None else _GRACE_SECONDS)
+    return Finished(None if output is None else process.code, clean(output or b""), process.stderr, process.log())

@@ -1,0 +1,69 @@
+"""Questions for agy that cost no tokens and can open no browser."""
+
+import re
+import time
+from contextlib import suppress
+
+from agytui.agy.fields import Json, child, parse_object, text
+from agytui.agy.outcomes import Outcome, Refused, classify
+from agytui.agy.process import Finished, Launch, run_quickly
+from agytui.agy.quota import Bucket, usage_buckets
+from agytui.agy.session import Choice
+from agytui.agy.settings import read_settings, settings_path
+from agytui.errors import Problem
+
+_FREE_SLASH_SINCE = (1, 1, 11)
+_SUBCOMMAND_SINCE = (1, 5, 22)
+_WHO = re.compile(
+    r"applyAuthResult: email=([^\s,]+), authMethod=(\w+)|authenticated successfully as (\S+?)\.?$", re.MULTILINE
+)
+
+
+class BecamePrompt(Problem):
+    """agy sent a quota request to the model."""
+
+
+async def list_models(launch: Launch) -> tuple[Choice, ...]:
+    """Also the safe test of a sign-in: it fails at once, where print mode would open a browser. Raises `Refused`."""
+    done = await run_quickly(launch, "models")
+    if models := tuple(Choice(*line.split("\t")[:2]) for line in done.stdout.splitlines() if "\t" in line):
+        return models
+    raise Refused(_failure(done))
+
+
+async def keeps_tokens_apart(launch: Launch) -> bool:
+    """Whether agy, started this way, says that it keeps the sign-in in its folder instead of the shared keyring."""
+    done = await run_quickly(launch, "models")
+    return done.code != 2 and "Using file-based token storage" in done.log
+
+
+def signed_in_as(log: str) -> tuple[str, str]:
+    """The e-mail address and the method of sign-in that a log names last, or nothing."""
+    found = _WHO.findall(log)
+    return next((first or second for first, _, second in reversed(found)), ""), next(
+        (m for _, m, _ in reversed(found) if m), ""
+    )
+
+
+async def ask_quota(launch: Launch) -> tuple[Bucket, ...]:
+    await list_models(launch)
+    done = await run_quickly(launch, "usage", "--json") if launch.version >= _SUBCOMMAND_SINCE else None
+    if done is None or (done.code == 2 and "unexpected argument" in done.stderr):
+        if launch.version < _FREE_SLASH_SINCE:
+            raise Problem("This agy would send /usage to the model as a paid prompt. Run `agy update`.")
+        if read_settings(settings_path(launch.gemini_dir)).get("disableSlashCommands"):
+            raise Problem("With disableSlashCommands set, this agy would send /usage to the model. Run `agy update`.")
+        done = await run_quickly(launch, "-p", "/usage", "--output-format", "json")
+    reply: Json = {}
+    with suppress(Problem):
+        reply = parse_object(done.stdout, "the reply")
+    if reply.get("num_turns") or reply.get("conversation_id"):
+        raise BecamePrompt("agy treated the quota request as a prompt")
+    if reply.get("status") != "SUCCESS" or child(reply, "command").get("name") != "usage":
+        raise Refused(_failure(done, text(reply, "error")))
+    return usage_buckets(reply["command"], time.time())
+
+
+def _failure(done: Finished, error: str = "") -> Outcome:
+    said = error or (done.stderr + done.stdout).replace("Fetching available models...", "")
+    return classify(said, done.log, "silence" if done.code is None else "error")

@@ -1,0 +1,125 @@
+"""`agytui run`"""
+
+import asyncio
+import signal
+import sys
+from pathlib import Path
+
+import click
+
+from agytui import formats, system
+from agytui.accounts import rules
+from agytui.accounts.pool import Account, load_pool
+from agytui.accounts.secrets import mask_secrets
+from agytui.agy.outcomes import Kind, Outcome
+from agytui.agy.print_mode import MODES
+from agytui.agy.session import Nobody
+from agytui.cli.lookup import read_conversation
+from agytui.cli.output import json_option, print_json, warn
+from agytui.conversations.model import Reply
+from agytui.errors import Problem
+from agytui.supervisor import prompts
+from agytui.supervisor.driver import Driver
+from agytui.supervisor.events import Event, Noticed, Streamed
+
+EXIT_CODES: dict[Kind, int] = {
+    "done": 0,
+    "quota": 3,
+    **dict.fromkeys(("capacity", "network", "silence"), 4),
+    **dict.fromkeys(("signed_out", "eligibility", "verification", "suspension"), 5),
+    "denied": 6,
+    **dict.fromkeys(("crash", "empty", "unknown_conversation", "error"), 7),
+    "cancelled": 130,
+}
+
+
+class _Script(Nobody):
+    """Stands where the person would, and keeps agy's answer."""
+
+    def __init__(self, credits: bool) -> None:
+        self.response = ""
+        self._credits = credits
+
+    async def allows_credits(self, account: Account) -> bool:
+        if not self._credits:
+            warn("Pass --credits to allow paid credits.")
+        return self._credits
+
+    def take(self, event: Event) -> None:
+        if isinstance(event, Noticed):
+            warn(event.happening.text)
+        elif isinstance(event, Streamed):
+            self.response = "\n\n".join(s.text.strip() for s in event.steps if isinstance(s, Reply) and s.text.strip())
+
+
+@click.command("run")
+@click.argument("prompt")
+@click.option("--account", metavar="NAME", help="In place of the active account.")
+@click.option("--dir", "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The workspace.")
+@click.option("--conversation", metavar="ID", help="Go on with this conversation.")
+@click.option("--model", metavar="SLUG", help="As `agy models` lists it.")
+@click.option("--mode", type=click.Choice(MODES), help="With auto, agy runs the commands that it finds safe.")
+@click.option("--wait", is_flag=True, help="At a quota wall with no other way on, wait up to five hours for the reset.")
+@click.option("--credits", is_flag=True, help="Go ahead although agy is set to spend paid credits.")
+@json_option
+def command(
+    prompt: str,
+    account: str | None,
+    folder: Path | None,
+    conversation: str | None,
+    model: str | None,
+    mode: str | None,
+    wait: bool,
+    credits: bool,
+    as_json: bool,
+) -> None:
+    """Run one supervised turn without the screen. Needs automation.
+
+    With - as PROMPT, it is read from standard input. The exit code is 3 for quota, 4 for a passing fault, 5 for a
+    problem with the account, 6 for a denied tool and 7 for any other failed turn.
+    """
+    pool, script = load_pool(), _Script(credits)
+    mask_secrets(pool.accounts)
+    driver = Driver(script.take, Path.cwd(), script, headless=True)
+    driver.seat.own_account = pool.find(account) if account else pool.current
+    rules.check_unattended(pool, driver.seat.own_account, 0)
+    driver.link.wanted = {name: value for name, value in (("model", model), ("mode", mode)) if value}
+    text = _read_prompt() if prompt == "-" else prompt
+
+    async def supervise() -> Outcome | None:
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGINT, *system.STOP_SIGNALS):
+            signal.signal(number, lambda *_: asyncio.run_coroutine_threadsafe(driver.cancel(), loop))
+        try:
+            if conversation:
+                await driver.resume(read_conversation(conversation))
+            driver.link.workspace = folder.resolve() if folder else driver.link.workspace
+            return await driver.submit(text, 5 * formats.HOUR if wait else 0)
+        finally:
+            await driver.close()
+
+    outcome = asyncio.run(supervise())
+    assert outcome
+    if as_json:
+        print_json(
+            {
+                "outcome": outcome.kind,
+                "message": outcome.message or None,
+                "response": script.response,
+                "conversation": driver.link.conversation or None,
+                "account": driver.seat.account().name,
+                "resets_at": formats.rfc3339(outcome.resets_at),
+            }
+        )
+    elif script.response:
+        click.echo(script.response)
+    if outcome.kind != "done":
+        warn(str(outcome))
+    sys.exit(EXIT_CODES[outcome.kind])
+
+
+def _read_prompt() -> str:
+    try:
+        return sys.stdin.buffer.read(4 * prompts.PROMPT_LIMIT + 4).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Problem(f"The prompt on standard input is not UTF-8: {error}") from error

@@ -1,0 +1,92 @@
+"""What the person can do with agy: prompt, steer, cancel, choose, resume and switch."""
+
+import asyncio
+from pathlib import Path
+
+from agytui import formats
+from agytui.accounts import rules, transfer
+from agytui.accounts.pool import Account, load_accounts, load_pool
+from agytui.agy.outcomes import Outcome
+from agytui.agy.session import Option
+from agytui.conversations.model import Conversation
+from agytui.errors import Problem
+from agytui.supervisor import prompts
+from agytui.supervisor.events import Emit
+from agytui.supervisor.job import Job
+from agytui.supervisor.link import Person
+from agytui.supervisor.seat import Seat
+
+
+class Driver:
+    def __init__(self, emit: Emit, workspace: Path, person: Person, *, headless: bool = False) -> None:
+        self.seat = Seat(emit, workspace, person, headless=headless)
+        self.link = self.seat.link
+        self.job: Job | None = None
+        """The newest prompt."""
+        self._work: asyncio.Task[Outcome] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._work is not None and not self._work.done()
+
+    async def submit(self, prompt: str, longest_wait: float = 5 * formats.HOUR) -> Outcome | None:
+        """Run a turn to its end, or steer the running one (None). A `Problem` means that nothing was sent."""
+        blocks = prompts.content_blocks(prompt, self.link.workspace)
+        if self.seat.phase == "parked":
+            await self.cancel()
+        if self.busy:
+            if not (self.seat.turn and self.seat.turn.running) or self.link.in_print_mode:
+                raise Problem("agy cannot take another prompt just now. Yours is kept.")
+            self.seat.turn.send(blocks)
+            self.seat.streamed()
+            return None
+        self.job = Job(self.seat, prompt, longest_wait)
+        work = self._work = asyncio.create_task(self.job.run())
+        await asyncio.wait([work])
+        return Outcome("cancelled") if work.cancelled() else work.result()
+
+    async def cancel(self) -> None:
+        if self._work and self.busy:
+            if self.seat.turn and self.seat.turn.running:
+                await self.seat.turn.stop(Outcome("cancelled"))
+            self._work.cancel()
+            await asyncio.wait([self._work])
+
+    async def close(self) -> None:
+        await self.cancel()
+        await self.link.close()
+
+    async def switch(self, account: Account) -> str:
+        """Make it the active account, and bring the open conversation along. Gives a sentence that says so."""
+        rules.check_usable(load_pool(), account)
+        await self.close()
+        return await self.seat.move_to(account)
+
+    async def start_afresh(self, workspace: Path | None = None) -> None:
+        await self.cancel()
+        self.link.conversation, self.seat.path = "", ""
+        self.link.workspace = workspace or self.link.workspace
+        self.seat.settings_changed()
+
+    async def resume(self, conversation: Conversation) -> None:
+        """The next prompt goes on with this one, in its own workspace."""
+        if conversation.id != self.link.conversation:
+            await self.close()
+            transfer.check_closed(transfer.copies(conversation.id, load_accounts()))
+            self.link.conversation, self.seat.path = conversation.id, conversation.path
+            if conversation.workspace and Path(conversation.workspace).is_dir():
+                self.link.workspace = Path(conversation.workspace)
+            self.seat.settings_changed()
+
+    async def options(self) -> dict[str, Option]:
+        """What agy offers. It is started if need be."""
+        session = self.link.session if self.busy else None
+        session = session or await self.link.ready(self.seat.account(), strict=False)
+        self.seat.settings_changed()
+        return session.options
+
+    async def choose(self, option: str, value: str) -> None:
+        if self.link.session and option in self.link.session.options:
+            await self.link.session.choose(option, value)
+        self.link.wanted[option] = value
+        self.seat.settings_changed()

@@ -1,0 +1,116 @@
+"""One prompt, seen through: its turn, and with automation on, the turns that take it up after a failure."""
+
+import asyncio
+import time
+
+from agytui import formats
+from agytui.accounts.pool import load_pool
+from agytui.accounts.sign_in import confirmed, note_outcome
+from agytui.agy.outcomes import Outcome, Refused
+from agytui.agy.settings import spends_credits
+from agytui.agy.walls import Wall
+from agytui.errors import Problem
+from agytui.supervisor import books, prompts, recovery
+from agytui.supervisor.events import notice
+from agytui.supervisor.seat import Seat
+from agytui.supervisor.turn import Turn
+
+
+class Job:
+    def __init__(self, seat: Seat, prompt: str, longest_wait: float) -> None:
+        self.draft = prompt
+        """What is still to be sent: the prompt, or after a failure the words that would take it up."""
+        self._seat = seat
+        self._link = seat.link
+        self._longest_wait = longest_wait
+        self._model = ""
+
+    async def run(self) -> Outcome:
+        try:
+            outcome = await self._attempt(unattended=False)
+            for attempt in range(recovery.ATTEMPTS):
+                try:
+                    if not await self._recover(outcome, attempt):
+                        break
+                    outcome = await self._attempt(unattended=True)
+                except Problem as problem:
+                    self._seat.emit(notice("warn", f"not going on unattended · {problem}"))
+                    break
+            return outcome
+        finally:
+            self._seat.turn = None
+            self._seat.enter("idle")
+
+    async def _attempt(self, unattended: bool) -> Outcome:
+        account = self._seat.account()
+        self._seat.enter("starting")
+        await self._seat.check_credits(account, unattended)
+        try:
+            session = await self._link.ready(account)
+        except Refused as refusal:
+            return refusal.outcome
+        if unattended := unattended or self._link.in_print_mode:
+            await books.check_unattended(account)
+        blocks = prompts.content_blocks(self.draft, self._link.workspace)
+        turn = Turn(session, account, unattended=unattended)
+        await turn.prepare()
+        prompt, self._seat.turn, self.draft = self.draft, turn, ""
+        turn.send(blocks)
+        self._seat.streamed()
+        self._seat.enter("working")
+        outcome = await turn.finish()
+
+        assert self._link.launch
+        if outcome.kind in ("suspension", "verification", "signed_out", "crash", "silence"):
+            await self._link.close()
+        outcome = await confirmed(outcome, self._link.launch)
+        note_outcome(account, outcome)
+        chosen = session.options.get("model")
+        self._model = (chosen.current if chosen else "") or turn.model
+        await asyncio.to_thread(books.record, [turn.path] if turn.path else [])
+        if outcome.kind == "quota":
+            await asyncio.to_thread(books.record_wall, account, Wall(time.time(), self._model, outcome.resets_at))
+        if outcome.kind not in ("done", "denied", "cancelled"):
+            # agy keeps a prompt that it took, and the work that followed.
+            self.draft = prompts.CONTINUE if turn.prompt_stored else prompt
+        if turn.path and not turn.path.exists():
+            self._link.conversation = self._seat.path = ""
+            await self._link.close()
+        return outcome
+
+    async def _recover(self, outcome: Outcome, attempt: int) -> bool:
+        """With automation on, do what the person would be offered. False if that leaves nothing to try."""
+        account = self._seat.account()
+        if outcome.kind not in ("quota", "capacity", "network", "silence") or not account.automation:
+            return False
+        await books.check_unattended(account)
+        if outcome.kind != "quota":
+            await self._park(recovery.RETRY_PAUSES[attempt], f"{outcome.kind} · trying again")
+            return True
+        ways = await self.remedies(unattended=True)
+        if ways.account and not spends_credits(ways.account.gemini_dir):
+            await books.check_unattended(ways.account)
+            await self._link.close()
+            self._seat.emit(notice("warn", f"{ways.bucket} is spent · {await self._seat.move_to(ways.account)}"))
+        elif ways.model:
+            self._link.wanted["model"] = ways.model.value
+            self._seat.emit(notice("warn", f"{ways.bucket} is spent · going on with {ways.model.name}"))
+        elif ways.resets_at and ways.resets_at - time.time() <= self._longest_wait:
+            await self._park(ways.resets_at - time.time() + recovery.AFTER_RESET, f"{ways.bucket} is spent · going on")
+        else:
+            return False
+        return True
+
+    async def _park(self, seconds: float, what: str) -> None:
+        until = time.time() + seconds
+        self._seat.emit(notice("warn", f"{what} in {formats.span(seconds)}"))
+        self._seat.enter("parked", until)
+        while (left := until - time.time()) > 0:  # by the wall clock, which goes on while the machine sleeps
+            await asyncio.sleep(min(left, 30))
+
+    async def remedies(self, *, unattended: bool = False) -> recovery.Remedies:
+        offered = self._link.session.options.get("model") if self._link.session else None
+        known, pool = await asyncio.to_thread(books.known_accounts), load_pool()
+        pool.active = self._seat.account().id
+        models = offered.choices if offered else ()
+        return recovery.remedies(pool, known, self._model, models, time.time(), unattended=unattended)

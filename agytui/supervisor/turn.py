@@ -1,0 +1,126 @@
+"""One turn: its prompts, the watchdog over it, and what really came of it."""
+
+import asyncio
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from agytui.accounts.pool import Account
+from agytui.agy.fields import Json
+from agytui.agy.outcomes import Outcome, classify
+from agytui.agy.session import Session
+from agytui.conversations import database
+from agytui.conversations.activity import running_summary
+from agytui.conversations.folders import conversation_path
+from agytui.conversations.model import Conversation, Failure, Prompt, Reply
+from agytui.conversations.reader import Reader
+from agytui.errors import Problem
+from agytui.supervisor import books, watchdog
+
+PULSE_SECONDS = 1.0
+_CANCEL_SECONDS = 5
+
+
+class Turn:
+    def __init__(self, session: Session, account: Account, *, unattended: bool) -> None:
+        self.account = account
+        self.after = -1
+        """The index of the last step that was stored before this turn."""
+        self.questions = 0
+        """How many are waiting for the person."""
+        self.prompt_stored = False
+        self.model = ""
+        self._session = session
+        self._unattended = unattended
+        self._prompts: list[asyncio.Task[Outcome]] = []
+        self._stopped: Outcome | None = None
+        self._compacting_on_request = False
+
+    @property
+    def path(self) -> Path | None:
+        name = self._session.conversation
+        return conversation_path(self.account.gemini_dir, name) if name else None
+
+    @property
+    def running(self) -> bool:
+        return bool(self._prompts) and not self._prompts[-1].done()
+
+    async def prepare(self) -> None:
+        before = await self._stored()
+        self.after = before.steps[-1].index if before and before.steps else -1
+        self._session.stream.steps.clear()
+
+    def send(self, blocks: list[Json]) -> None:
+        """The first prompt starts the turn, and later ones steer it."""
+        stream = self._session.stream
+        stream.prompt(blocks[0]["text"])
+        stream.heard_at = time.monotonic()
+        self._compacting_on_request = blocks[0]["text"].startswith("/compact")
+        self._prompts.append(asyncio.create_task(self._session.prompt(blocks)))
+
+    async def finish(self) -> Outcome:
+        try:
+            while self.running:
+                await asyncio.wait([self._prompts[-1]], timeout=PULSE_SECONDS)
+                if self.running:
+                    await self._supervise()
+            outcome = self._stopped or self._prompts[-1].result()
+        except asyncio.CancelledError:
+            await self._session.close()
+            raise
+        return self._verified(outcome, await self._stored())
+
+    async def stop(self, why: Outcome) -> None:
+        """Ask agy to stop, and end the process if it does not."""
+        self._stopped = self._stopped or why
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CANCEL_SECONDS):
+                await self._session.cancel()
+                await asyncio.wait(self._prompts)
+        if self.running or why.kind == "silence":
+            await self._session.close()
+
+    async def _supervise(self) -> None:
+        if process := self._session.process:
+            await asyncio.to_thread(process.note_children)
+            if process.code is not None:  # a command that it left behind can hold its pipes open
+                await process.stop()
+        if self._unattended and self.account.spending_cap:
+            try:
+                await books.check_unattended(self.account)
+            except Problem as problem:
+                await self.stop(Outcome("error", str(problem)))
+        if self._hung(compacting=self._compacting_on_request):  # only then is the file worth reading
+            stored = await self._stored()
+            if stored and running_summary(stored):
+                self._session.stream.heard_at = time.monotonic()
+            elif self._hung(compacting=False):
+                await self.stop(Outcome("silence"))
+
+    def _hung(self, compacting: bool) -> bool:
+        stream, written = self._session.stream, self.path and database.signature(str(self.path))
+        silent = min(
+            time.monotonic() - stream.heard_at, abs(time.time() - written.modified) if written else float("inf")
+        )
+        return watchdog.has_hung(
+            silent, tool_running=stream.tool_running, compacting=compacting, waiting_for_person=self.questions > 0
+        )
+
+    async def _stored(self) -> Conversation | None:
+        with suppress(database.Unreadable):
+            if self.path and self.path.exists():
+                return await asyncio.to_thread(Reader(str(self.path), outline=True).read)
+        return None
+
+    def _verified(self, outcome: Outcome, stored: Conversation | None) -> Outcome:
+        """Over ACP a failure is only text, which a model can write too. The file tells which it was."""
+        steps = [step for step in stored.steps if step.index > self.after] if stored else []
+        self.prompt_stored = any(isinstance(step, Prompt) for step in steps)
+        self.model = stored.context.model if stored and stored.context else ""
+        last = steps[-1] if steps else None
+        if isinstance(last, Failure) and last.fatal and outcome.kind in ("done", "empty", "error"):
+            found = classify(last.details)
+            return outcome if found.kind == outcome.kind else Outcome(found.kind, last.message, found.resets_at)
+        if isinstance(last, Reply) and not last.in_flight and outcome.message and f"⚠ {outcome.message}" in last.text:
+            return Outcome("done")
+        return outcome
