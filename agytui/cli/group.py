@@ -8,7 +8,24 @@ import click
 from agytui.errors import Problem
 from agytui.text import clean
 
-COMMANDS = ("dashboard", "status", "report", "show", "run", "account", "connect", "disconnect", "statusline")
+COMMANDS = (
+    "dashboard",
+    "status",
+    "report",
+    "show",
+    "export",
+    "plan",
+    "run",
+    "handoff",
+    "checkpoint",
+    "account",
+    "connect",
+    "disconnect",
+    "config",
+    "doctor",
+    "statusline",
+    "hook",
+)
 _OWN_OPTIONS = ("--help", "-h", "--version")
 
 
