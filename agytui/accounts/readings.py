@@ -1,5 +1,6 @@
 """The newest quota reading of each account, in a small file that the status line can write without the ledger."""
 
+import os
 from pathlib import Path
 
 import msgspec
@@ -12,6 +13,8 @@ from agytui.paths import private_dir, replace_file
 
 _REFRESH_SECONDS = 10
 _LAG_SECONDS = 10 * MINUTE
+LOG_BYTES = 2**20
+"""Of each of an account's two logs: about 2,000 readings."""
 
 
 class Reading(Struct, frozen=True):
@@ -32,6 +35,12 @@ def readings_dir() -> Path:
     return private_dir("readings")
 
 
+def log_paths(account: str) -> tuple[Path, Path]:
+    """The older and the newer log of readings, which `reading_log` reads."""
+    folder = private_dir("readings", "log")
+    return folder / f"{account}.old.jsonl", folder / f"{account}.jsonl"
+
+
 def load_reading(account: str) -> Reading:
     """An empty reading if there is none; the next one replaces a damaged file."""
     try:
@@ -46,7 +55,31 @@ def record_reading(account: str, new: Reading) -> Reading:
     merged = _merge(old, new)
     if replace(merged, at=old.at) != old or abs(merged.at - old.at) >= _REFRESH_SECONDS:
         replace_file(readings_dir() / f"{account}.json", msgspec.json.encode(merged))
+    if merged.since != old.since:
+        _forget_log(account)
+    if merged.buckets and (merged.since != old.since or _levels(merged) != _levels(old)):
+        _log(account, merged)
     return merged
+
+
+def _levels(reading: Reading) -> list[tuple[str, float | None, bool]]:
+    """Without the reset times, which slide with the clock while a window is unused."""
+    return [(bucket.id, bucket.remaining, bucket.disabled) for bucket in reading.buckets]
+
+
+def _log(account: str, reading: Reading) -> None:
+    older, newer = log_paths(account)
+    with open(newer, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        # The line break comes first, so that a line cut short by a crash spoils no other.
+        file.write(b"\n" + msgspec.json.encode({"at": reading.at, "buckets": reading.buckets}))
+        full = file.tell() > LOG_BYTES
+    if full:
+        newer.replace(older)
+
+
+def _forget_log(account: str) -> None:
+    for path in log_paths(account):
+        path.unlink(missing_ok=True)
 
 
 def _merge(old: Reading, new: Reading) -> Reading:
@@ -70,3 +103,4 @@ def _lags(new: Bucket, now: float, old: Bucket, old_at: float) -> bool:
 
 def forget_reading(account: str) -> None:
     (readings_dir() / f"{account}.json").unlink(missing_ok=True)
+    _forget_log(account)
