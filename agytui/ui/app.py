@@ -5,16 +5,19 @@ import gc
 import importlib
 import importlib.resources
 import signal
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual.app import App
 from textual.binding import Binding
+from textual.filter import LineFilter
 
 from agytui import system
 from agytui.supervisor.events import Driving
 from agytui.ui.dashboard import Dashboard
+from agytui.ui.privacy import Privacy, names_in
 from agytui.ui.scene import Scene
 from agytui.ui.theme import DARK, LIGHT, text_styles
 from agytui.ui.turn.pane import TurnPane
@@ -65,10 +68,13 @@ class Agytui(App[str | None]):
         Binding("e", "flow('looking.events')", "All events and problems"),
         Binding("D", "demo", "Play the demo"),
         Binding("t", "toggle_theme", "Light or dark"),
+        Binding("P,f2", "toggle_privacy", "Hide e-mails and paths", priority=True),
         Binding("question_mark", "flow('looking.keys')", "This help"),
         Binding("q", "quit", "Quit"),
         Binding("escape", "hide_welcome"),
     ]
+
+    private = False
 
     def __init__(self, workspace: Path, *, demo: bool = False, demo_missing: str = "") -> None:
         super().__init__()
@@ -157,6 +163,20 @@ class Agytui(App[str | None]):
         self.theme = theme.name
         self._dashboard.query_one(TurnPane).sheet.restyle(theme.dark)
         self._dashboard.redraw()
+
+    def action_toggle_privacy(self) -> None:
+        self.private = not self.private
+        self._dashboard.redraw()
+        for screen in self.screen_stack:
+            screen.refresh()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        if not self.private:
+            return super().get_line_filters()
+        scene = self.scene
+        folders = (str(Path.home()), str(self._workspace), scene.viewed.conversation.workspace if scene.viewed else "")
+        names = names_in((facts.reading.email for facts in scene.survey.accounts), folders)
+        return [*super().get_line_filters(), Privacy(names)]
 
     def _fatal_error(self) -> None:
         """Textual's own crash report prints local variables, which here hold conversations and secrets."""

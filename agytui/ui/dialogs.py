@@ -69,6 +69,10 @@ class Dialog(ModalScreen[str | None]):
         self._stray_keys = None
         self.query_one(".keys", Static).update(self.content(self.keys()))
 
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """Typing that strays in here must not reach the keys that work anywhere."""
+        return bool(self._stray_keys and character and character.isprintable())
+
     def on_key(self, event: events.Key) -> None:
         chosen = next((choice.key for choice in self._choices if choice.key in (event.key, event.character)), None)
         if self._stray_keys and self._quiet:
