@@ -9,7 +9,8 @@ from agytui import formats
 from agytui.accounts.pool import load_accounts
 from agytui.cli.lookup import read_conversation
 from agytui.cli.output import json_option, print_json, print_table, show_progress, warn
-from agytui.continuity.breakers import findings
+from agytui.config.loading import load_config
+from agytui.continuity.breakers import Finding, findings
 from agytui.conversations import wording
 from agytui.conversations.activity import activity, running_summary
 from agytui.conversations.gauge import cache_misses, gauge_of, total_usage
@@ -23,7 +24,7 @@ from agytui.ledger.store import open_ledger
 @click.argument("prefix", metavar="ID")
 @json_option
 def command(prefix: str, as_json: bool) -> None:
-    """Show one conversation: its context, cost and compactions.
+    """Show one conversation: its context, cost, compactions and breaker trips.
 
     ID is a conversation's id or a unique start of it.
     """
@@ -78,8 +79,12 @@ def _as_json(conversation: Conversation, subagents: Usage | None) -> dict[str, o
             if found.silent
         ],
         "cache_misses": [{"step": call.step, "tokens": call.usage.input} for call in cache_misses(conversation)],
-        "findings": [asdict(finding) for finding in findings(conversation.steps)],
+        "findings": [{**asdict(trip), "at": formats.rfc3339(trip.at)} for trip in _trips(conversation)],
     }
+
+
+def _trips(conversation: Conversation) -> list[Finding]:
+    return findings(conversation, load_config().breakers)
 
 
 def _compaction(found: Compaction) -> dict[str, object]:
@@ -109,7 +114,7 @@ def _print(conversation: Conversation, subagents: Usage | None) -> None:
     events = [
         *((found.step, wording.compaction(found)) for found in conversation.compactions),
         *((call.step, wording.cache_miss(call)) for call in cache_misses(conversation)),
-        *((finding.step, finding.evidence) for finding in findings(conversation.steps)),
+        *((trip.step, f"{trip.evidence} · {formats.tokens(trip.tokens)} tokens") for trip in _trips(conversation)),
     ]
     if events:
         click.echo()

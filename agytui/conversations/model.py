@@ -108,6 +108,8 @@ class Tool(Step, frozen=True):
     call_id: str = ""
     failure_mark: int = 0
     """The same for two commands that failed in the same way."""
+    repeat_mark: int = 0
+    """The same for two calls with the same arguments and the same result."""
 
     @property
     def failed(self) -> bool:

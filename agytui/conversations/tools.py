@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from agytui.conversations import schema_pb2 as pb
+from agytui.conversations.marks import failure_mark, repeat_mark
 from agytui.conversations.model import Action, Step, Tool
 from agytui.text import clean, one_line
 
@@ -31,11 +32,6 @@ _COMMENTARY = ("toolSummary", "toolAction")
 _TIMES = re.compile(r"\A(?:(?:Created|Completed) At: .*\n)+")
 _EXIT_LINE = re.compile(r"\A\s*(?:The c|C)ommand (?:exited with code|failed with exit code:?) (-?\d{1,10})\.?\s*")
 _OUTPUT_LABEL = re.compile(r"\A(?:Command output|Output):\n")
-# What differs between two runs of the same failure: ids and addresses, times, durations and line numbers.
-_NOISE = re.compile(
-    r"\b0x[0-9a-f]+|\b(?=\d*[a-f])[0-9a-f]{8,}(?:-[0-9a-f]{4,})*\b|\d{4}-\d\d-\d\d|\b\d\d?:\d\d:\d\d(?:\.\d+)?"
-    r"|(?<![\d.])\d+(?:\.\d+)? ?(?:ms|s|sec|seconds)\b|(?<=line )\d+|(?<=\w):\d+"
-)
 
 
 def decode_tool(head: Step, step: pb.Step) -> Tool:
@@ -59,17 +55,22 @@ def decode_tool(head: Step, step: pb.Step) -> Tool:
     if lines := typed.code_action.result.edit.diff.unified.lines:
         real = lines if lines[-1].text else lines[:-1]  # agy lists the nothing after the last newline as a line
         tool = _with_diff(tool, [_MARKS.get(line.kind, " ") + clean(line.text.rstrip(b"\r")) for line in real])
-    output = excerpt(raw, limit) if raw else output
-    return msgspec.structs.replace(
+    tool = msgspec.structs.replace(
         tool,
-        output=output,
-        failure_mark=hash((exit_code, _NOISE.sub("#", output))) if exit_code else 0,
+        output=excerpt(raw, limit) if raw else output,
         size=len(raw or result.text),
         exit_code=exit_code,
         error=error,
         call_id=clean(call.id),
         children=tuple(clean(child.conversation) for child in typed.subagents.started),
     )
+    return marked(tool, arguments)
+
+
+def marked(tool: Tool, arguments: Mapping[str, object]) -> Tool:
+    """A call that has its result, with the marks by which the breakers know it again."""
+    failure = failure_mark(tool)
+    return msgspec.structs.replace(tool, failure_mark=failure, repeat_mark=repeat_mark(tool, arguments, failure))
 
 
 def describe_tool(head: Step, name: str, arguments: Mapping[str, object]) -> Tool:

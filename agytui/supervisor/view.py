@@ -2,7 +2,8 @@
 
 from agytui import formats
 from agytui.agy.walls import walls_of
-from agytui.continuity.breakers import findings, repeated_failures
+from agytui.config.loading import current_config
+from agytui.continuity.breakers import review
 from agytui.conversations import wording
 from agytui.conversations.compactions import summarised
 from agytui.conversations.gauge import cache_misses, gauge_of, total_usage
@@ -24,10 +25,9 @@ def view_of(conversation: Conversation) -> Viewed:
     for happening in happenings:
         if happening.step is not None and happening.step not in failures:
             remarks[happening.step] = " · ".join(filter(None, (remarks.get(happening.step), happening.text)))
-    remarks |= {index: f"same × {count}" for index, count in repeated_failures(steps).items() if count > 1}
-    for finding in findings(steps):
-        at = next(step.at for step in steps if step.index == finding.step)
-        happenings.append(Happening(at, "bad", finding.evidence, finding.step))
+    trips, repeats = review(conversation, current_config().breakers)
+    remarks |= {index: f"same × {count}" for index, count in repeats.items()}
+    happenings += (Happening(trip.at, "bad", trip.evidence, trip.step) for trip in trips)
     return Viewed(
         conversation,
         gauge_of(conversation),
