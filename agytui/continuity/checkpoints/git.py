@@ -1,0 +1,95 @@
+"""Runs git, out of reach of the person's variables and, in our own repository, of their configuration."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from agytui.errors import Problem
+from agytui.text import clean, one_line
+
+_SETTINGS = (
+    "core.fsmonitor=false",
+    "core.precomposeUnicode=false",
+    "core.protectNTFS=false",
+    "core.protectHFS=false",
+    "core.fsync=committed,reference",
+    "core.compression=1",
+    "fastimport.unpackLimit=0",
+)
+Argument = str | bytes
+
+
+class GitFailed(Problem):
+    pass
+
+
+def _command(arguments: tuple[Argument, ...]) -> list[Argument]:
+    if not (program := shutil.which("git")):
+        raise Problem("Checkpoints need git, which is not on the PATH.")
+    return [os.path.abspath(program), *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
+
+
+def _environment(repository: Path | None) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    inherited |= {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1"}
+    if repository is None:
+        return inherited
+    return inherited | {
+        **dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "GIT_DIR"), str(repository)),
+        **dict.fromkeys(("GIT_CONFIG_NOSYSTEM", "GIT_ATTR_NOSYSTEM"), "1"),
+    }
+
+
+def _failure(said: bytes) -> GitFailed:
+    lines = [line for line in said.splitlines() if b"crash report" not in line]
+    return GitFailed(f"git failed: {one_line(clean(b' '.join(lines))) or 'it was stopped'}")
+
+
+def run(
+    repository: Path | None,
+    *arguments: Argument,
+    stdin: bytes = b"",
+    folder: bytes | None = None,
+    timeout: float | None = None,
+) -> bytes:
+    """With no repository of ours, git finds the person's own from `folder`."""
+    command, environment = _command(arguments), _environment(repository)
+    done = subprocess.run(
+        command, input=stdin, capture_output=True, cwd=folder or repository, env=environment, timeout=timeout
+    )
+    if done.returncode:
+        raise _failure(done.stderr)
+    return done.stdout
+
+
+@contextmanager
+def talk(repository: Path, *arguments: Argument) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """Gives git's input and output."""
+    with tempfile.TemporaryFile(dir=repository) as said:
+        process = subprocess.Popen(
+            _command(arguments),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=said,
+            cwd=repository,
+            env=_environment(repository),
+        )
+        assert process.stdin and process.stdout
+        hung_up = False
+        try:
+            yield process.stdin, process.stdout
+        except (BrokenPipeError, EOFError):
+            hung_up = True
+        finally:
+            with suppress(BrokenPipeError):
+                process.stdin.close()
+            process.stdout.close()
+            process.wait()
+        if process.returncode or hung_up:
+            said.seek(0)
+            raise _failure(said.read())

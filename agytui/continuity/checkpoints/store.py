@@ -1,0 +1,116 @@
+"""A workspace's own repository: a parentless commit for each checkpoint, whose tree has `files/` and `notes`."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from agytui import formats, paths, system
+from agytui.continuity.checkpoints import git
+from agytui.continuity.checkpoints.model import Change, Checkpoint, Journal, Notes, Version, blob_id
+from agytui.errors import Problem
+
+T = TypeVar("T")
+
+REFS = "refs/checkpoints"
+_LEFTOVERS = ("*.lock", f"{REFS}/*.lock", "fast_import_crash_*", "objects/pack/tmp_*", "objects/pack/*.keep", ".*.*")
+
+
+class Store:
+    def __init__(self, workspace: Path) -> None:
+        self.workspace = Path(os.path.realpath(workspace))
+        self.root = os.fsencode(self.workspace)
+        self.path = paths.data_dir() / "checkpoints" / f"{hashlib.sha256(self.root).hexdigest()[:16]}.git"
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            where = formats.short_path(os.fsdecode(error.filename or self.path))
+            raise Problem(f"{error.strerror or error}: {where}") from error
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """For one writer at a time. Whatever git's locks and drafts are then found were left by a killed one."""
+        with self.explained():
+            paths.private_dir("checkpoints")
+            with system.exclusive(self.path.with_suffix(".lock")):
+                if not (self.path / "HEAD").exists():
+                    self._create()
+                for pattern in _LEFTOVERS:
+                    for leftover in self.path.glob(pattern):
+                        leftover.unlink(missing_ok=True)
+                yield
+
+    def _create(self) -> None:
+        for folder in ("objects/pack", REFS):
+            (self.path / folder).mkdir(parents=True, exist_ok=True)
+        self.write("config", b"[core]\n\trepositoryformatversion = 0\n\tbare = true\n")
+        self.write("description", self.root)
+        self.write("HEAD", b"ref: refs/heads/none\n")
+
+    def write(self, name: str, content: bytes) -> None:
+        paths.replace_file(self.path / name, content)
+
+    def load(self, name: str, kind: type[T]) -> T | None:
+        with self.explained(), suppress(FileNotFoundError, msgspec.DecodeError):
+            return msgspec.msgpack.decode((self.path / name).read_bytes(), type=kind)
+        return None
+
+    def journal(self) -> Journal | None:
+        return self.load("journal", Journal)
+
+    def checkpoints(self) -> list[Checkpoint]:
+        """Newest first."""
+        with self.explained():
+            if not (self.path / "HEAD").exists():
+                return []
+            lines = git.run(self.path, "for-each-ref", "--format=%(contents)", REFS).split(b"\n")
+        found = [msgspec.json.decode(line, type=Checkpoint) for line in lines if line]
+        return sorted(found, key=lambda checkpoint: -checkpoint.number)
+
+    def find(self, prefix: str) -> Checkpoint:
+        wanted = prefix.strip().lower()
+        found = [checkpoint for checkpoint in self.checkpoints() if wanted and checkpoint.id.startswith(wanted)]
+        if len(found) > 1:
+            raise Problem(f"{prefix!r} fits {len(found)} checkpoints. Give more of the id.")
+        if not found:
+            raise Problem(f"{formats.short_path(self.workspace)} has no checkpoint {prefix!r}.")
+        return found[0]
+
+    def notes(self, tree: str) -> Notes:
+        return msgspec.msgpack.decode(git.run(self.path, "cat-file", "blob", f"{tree}:notes"), type=Notes)
+
+    @contextmanager
+    def blobs(self) -> Iterator[Callable[[str], bytes]]:
+        """Gives a function that reads a blob and checks it against its id."""
+        with git.talk(self.path, "cat-file", "--batch") as (ask, answer):
+
+            def read(blob: str) -> bytes:
+                ask.write(f"{blob}\n".encode())
+                ask.flush()
+                size = answer.readline().strip().rpartition(b" ")[2]
+                content = answer.read(int(size) + 1)[:-1] if size.isdigit() else None
+                if content is None or blob_id(content) != blob:
+                    raise Problem(f"The checkpoints in {formats.short_path(self.path)} are damaged.")
+                return content
+
+            yield read
+
+    def versions(self, tree: str) -> dict[bytes, Version]:
+        modes, found = self.notes(tree).modes, {}
+        for row in git.run(self.path, "ls-tree", "-r", "-z", tree, "files/").split(b"\0")[:-1]:
+            head, _, name = row.partition(b"\tfiles/")
+            found[name] = Version(modes.get(name, int(head[:6], 8)), head[-40:].decode())
+        return found
+
+    def differences(self, old: str, new: str) -> list[Change]:
+        """Between two trees, by path."""
+        before, after = self.versions(old), self.versions(new)
+        differing = {path for path, _ in before.items() ^ after.items()}
+        return [Change(path, before.get(path), after.get(path)) for path in sorted(differing)]

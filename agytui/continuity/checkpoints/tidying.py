@@ -1,0 +1,75 @@
+"""Holds the checkpoints to their caps on number, age and size."""
+
+import shutil
+import time
+from pathlib import Path
+
+from agytui import formats, system
+from agytui.config.keeping import Checkpoints
+from agytui.continuity.checkpoints import git
+from agytui.continuity.checkpoints.model import Checkpoint
+from agytui.continuity.checkpoints.scanning import MEGABYTE
+from agytui.continuity.checkpoints.store import REFS, Store
+
+MOST = 500
+ALWAYS_KEPT = 3
+"""The newest are spared by the cap on age, so that a jump of the clock cannot take them all."""
+_MOST_PACKS = 100
+
+
+def expired(checkpoints: list[Checkpoint], limits: Checkpoints, now: float) -> list[Checkpoint]:
+    oldest = now - limits.keep_days * formats.DAY
+    return [each for n, each in enumerate(checkpoints) if n >= MOST or (n >= ALWAYS_KEPT and each.at < oldest)]
+
+
+def tidy(store: Store, limits: Checkpoints, checkpoints: list[Checkpoint], newest_tree: str) -> None:
+    """The caller holds the lock. What the latest restore needs for its undo is always kept."""
+    journal = store.journal()
+    spared = {checkpoints[0].id, journal.saved if journal else ""}
+    needed = {newest_tree}
+    for change in journal.plan.changes if journal else ():
+        needed.update(version.blob for version in (change.before, change.after) if version)
+
+    def drop(unwanted: list[Checkpoint]) -> bool:
+        ids = {checkpoint.id for checkpoint in unwanted} - spared
+        if ids:
+            git.run(store.path, "update-ref", "--stdin", stdin="".join(f"delete {REFS}/{id}\n" for id in ids).encode())
+            checkpoints[:] = [checkpoint for checkpoint in checkpoints if checkpoint.id not in ids]
+        return bool(ids)
+
+    def too_large() -> bool:
+        return sum(pack.stat().st_size for pack in _packs(store)) > limits.max_store_mb * MEGABYTE
+
+    drop(expired(checkpoints, limits, time.time()))
+    if len(_packs(store)) > _MOST_PACKS or too_large():
+        _repack(store, needed)
+    while too_large() and drop([each for each in checkpoints if each.id not in spared][len(checkpoints) // 2 - 1 :]):
+        _repack(store, needed)
+    _sweep(store, limits)
+
+
+def _packs(store: Store) -> list[Path]:
+    return list((store.path / "objects" / "pack").glob("pack-*.pack"))
+
+
+def _repack(store: Store, needed: set[str]) -> None:
+    """git only adds a pack. The old ones are removed here, so a git that outlives a killed agytui does no harm."""
+    tips = "".join(f"{tip}\n" for tip in needed).encode()
+    new = git.run(store.path, "pack-objects", "-q", "--revs", "--all", "objects/pack/pack", stdin=tips).decode().split()
+    for pack in _packs(store):
+        if pack.stem.removeprefix("pack-") not in new:
+            for suffix in (".idx", ".rev", ".pack"):
+                pack.with_suffix(suffix).unlink(missing_ok=True)
+
+
+def _sweep(store: Store, limits: Checkpoints) -> None:
+    """Remove the repositories of other workspaces in which nothing has been saved for longer than the cap on age."""
+    oldest = time.time() - limits.keep_days * formats.DAY
+    for other in store.path.parent.glob("*.git"):
+        lock = other.with_suffix(".lock")
+        if other != store.path and other.stat().st_mtime < oldest and not system.is_held(lock):
+            with system.exclusive(lock):
+                if other.stat().st_mtime < oldest:
+                    other.rename(other.with_suffix(".gone"))
+    for gone in store.path.parent.glob("*.gone"):
+        shutil.rmtree(gone, ignore_errors=True)
