@@ -121,6 +121,7 @@ class Turn:
         if isinstance(last, Failure) and last.fatal and outcome.kind in ("done", "empty", "error"):
             found = classify(last.details)
             return outcome if found.kind == outcome.kind else Outcome(found.kind, last.message, found.resets_at)
-        if isinstance(last, Reply) and not last.in_flight and outcome.message and f"⚠ {outcome.message}" in last.text:
+        answer = last.text if isinstance(last, Reply) and not last.in_flight else ""
+        if answer.strip() and (outcome.kind == "empty" or (outcome.message and f"⚠ {outcome.message}" in answer)):
             return Outcome("done")
         return outcome

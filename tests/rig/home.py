@@ -36,6 +36,10 @@ class Home:
     def run(self, *arguments, input=None):
         return CliRunner().invoke(agytui, arguments, input=input, catch_exceptions=False)
 
+    def run_apart(self, *arguments, input=""):
+        """The installed program, in a process of its own."""
+        return subprocess.run([PROGRAM, *arguments], input=input, capture_output=True, text=True, cwd=self.path)
+
     def json(self, *arguments):
         result = self.run(*arguments, "--json")
         assert result.exit_code == 0, result.output

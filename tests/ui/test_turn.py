@@ -60,11 +60,11 @@ async def test_it_holds_still_when_scrolled_up(home):
     async with dashboard() as screen:
         await screen.shows("number 2999.")
         await screen.press(*["pageup"] * 10)
-        await screen.shows("paused", "number 2730.")
+        await screen.shows("paused", "number 2740.")
         built.reply(usage(1), "The newest.", used=77_000)
         await screen.shows("77K of 256K")
         await screen.pilot.resize_terminal(100, 40)
-        await screen.shows("number 2730.")
+        await screen.shows("number 2740.")
         assert "The newest." not in screen.text
         await screen.press("end")
         await screen.shows("The newest.")

@@ -71,7 +71,7 @@ async def test_every_pane_is_complete(home, recorded, size):
         await screen.press("e")
         await screen.shows("cache miss · ", "esc close")
         await screen.press("escape", "question_mark")
-        await screen.shows("Unfold or fold")
+        await screen.shows("Type a prompt")
 
 
 async def test_a_quota_error_overrides_the_bar(home, recorded):

@@ -23,7 +23,7 @@ _NEXT_STEP = {"signed_out": " A signs it in.", "capacity": " Enter tries again."
 async def send(desk: Desk, prompt: str) -> None:
     try:
         outcome = await desk.driver.submit(prompt)
-    except BaseException:
+    except Problem:
         desk.box.offer(prompt)
         raise
     job = desk.driver.job

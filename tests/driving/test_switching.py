@@ -1,0 +1,134 @@
+"""A conversation that moves between accounts, by hand and unattended."""
+
+import time
+
+import pytest
+
+from agytui import system
+from agytui.accounts import transfer
+from agytui.accounts.pool import change_account, load_pool
+from agytui.accounts.refresh import refresh_quota
+from agytui.conversations.reader import Reader
+from agytui.demo.standin import Bucket
+from agytui.errors import Problem
+from agytui.supervisor import prompts, recovery
+from tests.driving.test_turns import EDIT, gist
+from tests.rig.agy import ALL_ON, driving, stored
+from tests.rig.rows import Builder, usage
+
+WALL = {"failure": "quota"}
+
+
+async def test_there_and_back_with_tokens_counted_once(agy, home):
+    work = agy.add("work")
+    agy.script("On main.", "Main again.")
+    agy.script("On work.", account=work)
+    async with driving(agy) as (driver, _):
+        await driver.submit("One")
+        assert "cache is cold" in await driver.switch(work)
+        await driver.submit("Two")
+        await driver.switch(agy.main)
+        await driver.submit("Three")
+        conversation = stored(driver)
+    assert gist(conversation.steps) == ["One", "On main.", "Two", "On work.", "Three", "Main again."]
+    report = home.json("report", "--by", "account")
+    assert {group["key"]: group["calls"] for group in report["groups"]} == {"main": 2, "work": 1}
+    assert report["totals"]["input"] == sum(call.usage.input for call in conversation.calls)
+
+
+def test_a_copy_has_the_wal_and_the_brain_and_overwrites_no_newer_turn(home):
+    source, target = home.root / "c.db", home.path / "other" / "conversations" / "c.db"
+    built = Builder(source)
+    built.prompt("One")
+    built.reply(usage(1))
+    plan = home.root.parent / "brain" / "c" / "plan.md"
+    plan.parent.mkdir(parents=True)
+    plan.write_text("The plan.")
+    left = home.add(source, root=home.path / "crashed" / "conversations")  # its rows are only in the -wal
+    built.close()
+    assert transfer.bring([left], target) and not transfer.bring([source, target], target)
+    assert Reader(str(target)).read().steps == Reader(str(source)).read().steps
+
+    for path, text in ((target, "Only here"), (source, "Only there")):
+        other = Builder(home.path / f"{text}.db", started=built.now + len(text))
+        other.prompt(text)
+        other.db.execute("ATTACH ? AS t", (str(path),))
+        other.db.execute("INSERT INTO t.steps SELECT 2, step_type, status, metadata, step_payload FROM main.steps")
+        other.close()
+    with pytest.raises(Problem, match="has turns that the newer copy"):
+        transfer.bring([source, target], target)
+    assert Reader(str(target)).read().steps[-1].text == "Only here"
+    assert transfer.bring([source], home.path / "third" / "conversations" / "c.db")
+    assert (home.path / "third" / "brain" / "c" / "plan.md").read_text() == "The plan."
+
+
+async def test_a_conversation_that_another_agy_has_open_is_neither_prompted_nor_moved(agy, home):
+    work = agy.add("work")
+    async with driving(agy) as (driver, _):
+        await driver.submit("One")
+        await driver.close()
+        with system.exclusive(home.root.parent / "presence" / f"{driver.link.conversation}.lock"):
+            with pytest.raises(Problem, match=r"Another agy has this conversation open.*/quit"):
+                await driver.submit("Two")
+            assert "has not come along" in await driver.switch(work)
+    assert agy.prompts == ["One"] and not list(work.gemini_dir.glob("*/conversations/*.db"))
+
+
+async def test_with_rotation_on_both_it_goes_on_without_repeating_work(agy):
+    change_account("main", **ALL_ON)
+    agy.add("unwilling", automation=True)
+    work = agy.add("work", **ALL_ON)
+    agy.script(EDIT, WALL)
+    agy.script("Finished.", account=work)
+    async with driving(agy) as (driver, person):
+        assert (await driver.submit("Raise tea")).kind == "done"
+        assert gist(stored(driver).steps) == ["Raise tea", "cart.py", prompts.CONTINUE, "Finished."]
+    assert load_pool().current.name == "work" and "Switched to work" in person.notices[-1]
+
+
+async def test_without_rotation_it_changes_model_and_keeps_the_account(agy):
+    change_account("main", automation=True)
+    agy.add("work", **ALL_ON)
+    agy.script(WALL, "Finished.")
+    async with driving(agy) as (driver, _):
+        assert (await driver.submit("Go")).kind == "done"
+    assert load_pool().active == "main" and not agy.recorded("prompt")[-1]["model"].startswith("gemini")
+
+
+async def test_with_no_other_way_it_waits_for_the_reset(agy, monkeypatch):
+    monkeypatch.setattr(recovery, "AFTER_RESET", 1.5)
+    change_account("main", automation=True)
+    agy.script("Warm.", models=["gemini-4-hydrogen"])
+    async with driving(agy) as (driver, person):
+        await driver.submit("Warm up")
+        agy.script("Back.", buckets={"gemini-5h": Bucket(0, time.time() + 5)})
+        assert (await driver.submit("Go")).kind == "done"
+    assert "going on in" in person.notices[-1]
+
+
+async def test_retries_are_bounded(agy, monkeypatch):
+    monkeypatch.setattr(recovery, "RETRY_PAUSES", (0, 0, 0))
+    change_account("main", automation=True)
+    agy.script(failure="capacity")
+    async with driving(agy) as (driver, _):
+        assert (await driver.submit("Go")).kind == "capacity"
+    assert len(agy.prompts) == 1 + recovery.ATTEMPTS
+
+
+@pytest.mark.parametrize("failure", ["suspension", "verification"])
+async def test_a_suspension_stops_everything_with_every_switch_on(agy, home, failure):
+    change_account("main", **ALL_ON)
+    work = agy.add("work", **ALL_ON)
+    agy.script(EDIT, {"failure": failure})
+    async with driving(agy) as (driver, _):
+        assert (await driver.submit("Go")).kind == failure
+        launches = len(agy.recorded("launch"))
+        for attempt in (driver.submit("Again"), driver.switch(work), refresh_quota(work), driver.options()):
+            with pytest.raises(Problem, match="agytui has stopped"):
+                await attempt
+        assert agy.processes() == []
+    for command in (("run", "Go", "--account", "work"), ("account", "use", "work"), ("account", "login", "work")):
+        assert "agytui has stopped" in home.run_apart(*command).stderr
+    assert (agy.prompts, len(agy.recorded("launch")), load_pool().active) == (["Go"], launches, "main")
+    home.run("account", "clear", "main")
+    assert home.run("account", "use", "work").exit_code == 0
