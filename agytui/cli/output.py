@@ -1,14 +1,37 @@
-"""What the commands share: JSON, tables and progress."""
+"""What the commands share: JSON, CSV, tables and progress."""
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import click
 
 from agytui.text import clean
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+class Report(NamedTuple):
+    """The same figures for JSON, for CSV and for a person."""
+
+    json: dict[str, object]
+    columns: Sequence[str]
+    rows: Iterable[Sequence[object]]
+    show: Callable[[], None]
+
+
+def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In UTF-8. Text is quoted, and gets a leading `'` where a spreadsheet would take it for a formula."""
+    import csv
+    import io
+
+    def cell(value: object) -> object:
+        return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")) else value
+
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(cell, row) for row in (columns, *rows))
+    click.echo(text.getvalue().encode(), nl=False)
 
 
 def print_json(value: dict[str, object]) -> None:

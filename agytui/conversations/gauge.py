@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -68,10 +68,20 @@ def total_usage(calls: Iterable[Call]) -> Usage:
 def cache_misses(conversation: Conversation) -> list[Call]:
     """Replies that paid for their whole prompt again. The first after a compaction has nothing cached to lose."""
     replies = [call for call in conversation.calls if call.kind == "reply"]
-    misses, warm = [], False
-    for before, call in pairwise(replies):
-        warm = warm or before.usage.cache_read > 0
-        shrank = call.context < before.context and any(c.step <= call.step for c in conversation.compactions)
-        if warm and not call.usage.cache_read and before.usage.prompt >= _CACHEABLE and not shrank:
-            misses.append(call)
-    return misses
+    warm_from = next((number for number, call in enumerate(replies) if call.usage.cache_read), len(replies))
+    return [
+        call
+        for before, call in pairwise(replies[warm_from:])
+        if not call.usage.cache_read
+        and before.usage.prompt >= _CACHEABLE
+        and not (call.context < before.context and any(c.step <= call.step for c in conversation.compactions))
+    ]
+
+
+def refills(conversation: Conversation) -> list[Call]:
+    """The first reply in each new window, after a compaction or a truncation."""
+    found: list[Call] = []
+    for shrunk in conversation.compactions:
+        after = (c for c in conversation.calls if c.context == shrunk.after and c.step >= shrunk.step)
+        found += islice(after, 1)
+    return found

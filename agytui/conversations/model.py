@@ -130,6 +130,8 @@ class Checkpoint(Step, frozen=True):
     title: str
     summary: str
     failed: bool
+    requests: str = ""
+    """The earlier prompts that agy keeps beside the summary."""
 
     @property
     def usable(self) -> bool:

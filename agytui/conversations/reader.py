@@ -3,7 +3,7 @@
 import os
 import re
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
@@ -156,6 +156,13 @@ def newest_context(db: sqlite3.Connection) -> Context | None:
             if context := decode_context(blob, first=first):
                 return context
     return None
+
+
+def read_prompts(path: str, indexes: Iterable[int]) -> dict[int, Prompt]:
+    """Those of these steps that are prompts. Raises `database.Unreadable`."""
+    query = f"{_STEPS} WHERE idx IN ({', '.join(map(str, indexes))})"
+    steps = (decode_step(*row) for row in database.read(path, lambda db: db.execute(query).fetchall()))
+    return {step.index: step for step in steps if isinstance(step, Prompt)}
 
 
 def closing_failure(db: sqlite3.Connection) -> Failure | None:

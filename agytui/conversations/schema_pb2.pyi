@@ -194,20 +194,24 @@ class Step(_message.Message):
         timed_out: bool
         def __init__(self, exit_code: _Optional[int] = ..., rejected: _Optional[bool] = ..., output: _Optional[_Union[Step.RunCommand.Output, _Mapping]] = ..., output_so_far: _Optional[_Union[Step.RunCommand.Output, _Mapping]] = ..., timed_out: _Optional[bool] = ...) -> None: ...
     class Checkpoint(_message.Message):
-        __slots__ = ("intent", "summary", "code_summary", "intent_only", "title", "failed")
+        __slots__ = ("intent", "summary", "code_summary", "intent_only", "title", "failed", "requests", "newer_requests")
         INTENT_FIELD_NUMBER: _ClassVar[int]
         SUMMARY_FIELD_NUMBER: _ClassVar[int]
         CODE_SUMMARY_FIELD_NUMBER: _ClassVar[int]
         INTENT_ONLY_FIELD_NUMBER: _ClassVar[int]
         TITLE_FIELD_NUMBER: _ClassVar[int]
         FAILED_FIELD_NUMBER: _ClassVar[int]
+        REQUESTS_FIELD_NUMBER: _ClassVar[int]
+        NEWER_REQUESTS_FIELD_NUMBER: _ClassVar[int]
         intent: bytes
         summary: bytes
         code_summary: bytes
         intent_only: bool
         title: bytes
         failed: bool
-        def __init__(self, intent: _Optional[bytes] = ..., summary: _Optional[bytes] = ..., code_summary: _Optional[bytes] = ..., intent_only: _Optional[bool] = ..., title: _Optional[bytes] = ..., failed: _Optional[bool] = ...) -> None: ...
+        requests: _containers.RepeatedScalarFieldContainer[bytes]
+        newer_requests: _containers.RepeatedScalarFieldContainer[bytes]
+        def __init__(self, intent: _Optional[bytes] = ..., summary: _Optional[bytes] = ..., code_summary: _Optional[bytes] = ..., intent_only: _Optional[bool] = ..., title: _Optional[bytes] = ..., failed: _Optional[bool] = ..., requests: _Optional[_Iterable[bytes]] = ..., newer_requests: _Optional[_Iterable[bytes]] = ...) -> None: ...
     class Find(_message.Message):
         __slots__ = ("output",)
         OUTPUT_FIELD_NUMBER: _ClassVar[int]

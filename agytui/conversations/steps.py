@@ -59,6 +59,7 @@ def _decode(index: int, kind: int, status: int, step: pb.Step) -> Step:
                 title=one_line(clean(saved.title or saved.intent).partition("\n")[0]),
                 summary=_summary(clean(b"\n\n".join(filter(None, (saved.summary, saved.code_summary))))),
                 failed=saved.failed,
+                requests=clean(b"\n".join((*saved.requests, *saved.newer_requests))),
             )
         case StepType.SYSTEM:
             return Note(*head, clean(step.system_message.sent.text or step.system_message.text))

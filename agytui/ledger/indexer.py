@@ -1,7 +1,6 @@
 """Keeps the ledger in step with the conversation files. Rows are only added or corrected, never removed."""
 
 import os
-import signal
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,27 +9,30 @@ from agytui.accounts.pool import Account
 from agytui.accounts.secrets import mask_secrets
 from agytui.agy.walls import Wall
 from agytui.conversations.folders import conversation_files
+from agytui.ledger import texts
 from agytui.ledger.scan import Scan, scan_file
-from agytui.text import hidden, hide
+from agytui.text import hidden
 
 Progress = Callable[[int, int], object]
 
 _FILES_PER_WORKER = 16
 _MAX_WORKERS = 4
-_BATCH_SECONDS = 0.1
+_BATCH_SECONDS = 0.03
 
 # A fork's copy of a call gives way to the original. The account stays the one that was first seen with it.
 _OWNER = """conversation = iif(excluded.inherited < inherited, excluded.conversation, conversation),
     inherited = min(inherited, excluded.inherited)"""
-_CALLS = f"""INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+_CALLS = f"""INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
     (model, input, cache_read, output, thinking, context, context_limit) = (excluded.model, excluded.input,
     excluded.cache_read, excluded.output, excluded.thinking, excluded.context, excluded.context_limit), {_OWNER}
     WHERE excluded.inherited < inherited OR excluded.context >= context AND excluded.inherited = inherited AND
     (input, output, context) != (excluded.input, excluded.output, excluded.context)"""
 _COMPACTIONS = f"INSERT INTO compactions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET {_OWNER}"
+_COLD_CALL = "INSERT OR IGNORE INTO cold_calls VALUES (?, ?, ?)"
 _WALL = "INSERT OR IGNORE INTO walls VALUES (?, ?, ?, ?)"
-_CONVERSATION = """INSERT INTO conversations (id, parent, title, workspace) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-    SET parent = excluded.parent, title = excluded.title, workspace = excluded.workspace RETURNING key"""
+_CONVERSATION = """INSERT INTO conversations (id, parent, title, workspace, model) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET (parent, title, workspace, model) =
+    (excluded.parent, excluded.title, excluded.workspace, excluded.model) RETURNING key"""
 
 
 def update(
@@ -39,6 +41,7 @@ def update(
     """Index every file that has changed, or only those written after `since`."""
     accounts = tuple(accounts)
     files = changed_files(db, accounts, since)
+    texts.forget_deleted()
     batch: list[Scan] = []
     due = 0.0
     for done, scan in enumerate(_scans(list(files), accounts), 1):
@@ -48,6 +51,7 @@ def update(
             batch, due = [], time.monotonic() + _BATCH_SECONDS
             if progress:
                 progress(done, len(files))
+    mask_titles(db)
 
 
 def changed_files(db: sqlite3.Connection, accounts: Iterable[Account], since: float = 0) -> dict[str, str]:
@@ -68,12 +72,18 @@ def forget(db: sqlite3.Connection, paths: Iterable[str]) -> None:
     if gone := [(os.fsencode(path),) for path in paths]:
         with db:
             db.execute("BEGIN IMMEDIATE")
-            db.execute("PRAGMA secure_delete = ON")
             db.executemany("DELETE FROM files WHERE path = ?", gone)
             db.execute(
                 "UPDATE conversations SET title = '' "
                 "WHERE title != '' AND key NOT IN (SELECT conversation FROM files WHERE conversation IS NOT NULL)"
             )
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def mask_titles(db: sqlite3.Connection) -> None:
+    """A title may have been stored before something in it was known to be a secret."""
+    query = "UPDATE conversations SET title = replace(title, ?1, '[hidden]') WHERE instr(title, ?1)"
+    db.executemany(query, [(secret,) for secret in hidden()])
 
 
 def store(db: sqlite3.Connection, scans: Iterable[Scan], accounts: Mapping[str, str]) -> None:
@@ -96,15 +106,9 @@ def _scans(paths: list[str], accounts: tuple[Account, ...]) -> Iterator[Scan]:
     if workers < 2:
         yield from map(scan_file, paths)
         return
-    import multiprocessing
+    from agytui.ledger.workers import scan_in_parallel
 
-    with multiprocessing.Pool(workers, _start_worker, (hidden(),)) as pool:
-        yield from pool.imap(scan_file, paths, chunksize=4)
-
-
-def _start_worker(secrets: tuple[str, ...]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    hide(*secrets)
+    yield from scan_in_parallel(paths, workers)
 
 
 def _store(db: sqlite3.Connection, scan: Scan, account: str) -> None:
@@ -114,6 +118,7 @@ def _store(db: sqlite3.Connection, scan: Scan, account: str) -> None:
         owner = (key, account)
         db.executemany(_CALLS, [row + owner for row in scan.calls])
         db.executemany(_COMPACTIONS, [row + owner for row in scan.compactions])
+        db.executemany(_COLD_CALL, scan.cold_calls)
         db.executemany(_WALL, [(*row, account) for row in scan.walls])
-    row = os.fsencode(scan.path), account, scan.signature, scan.problem, key, scan.active_at
-    db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", row)
+    row = os.fsencode(scan.path), account, scan.signature, scan.problem, key, scan.active_at, scan.state
+    db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)

@@ -40,6 +40,12 @@ def recent(db: sqlite3.Connection, count: int) -> list[Entry]:
     return [Entry(os.fsdecode(path), *rest) for path, *rest in rows]
 
 
+def newest_files(db: sqlite3.Connection) -> dict[int, str]:
+    """The path of each conversation that still has a file, by its key."""
+    rows = db.execute("SELECT conversation, path, max(active_at) FROM files WHERE conversation NOT NULL GROUP BY 1")
+    return {key: os.fsdecode(path) for key, path, _ in rows}
+
+
 def skipped(db: sqlite3.Connection) -> list[Skipped]:
     rows = db.execute("SELECT path, problem FROM files WHERE problem != '' ORDER BY path")
     return [Skipped(os.fsdecode(path), problem) for path, problem in rows]

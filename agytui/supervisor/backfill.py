@@ -2,17 +2,26 @@
 
 import asyncio
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 from agytui.accounts.pool import load_accounts
 from agytui.errors import Problem
 from agytui.ledger import indexer
-from agytui.ledger.store import open_ledger
+from agytui.ledger.store import once_more_if_damaged, open_ledger
 
 
 async def backfill(progress: indexer.Progress) -> None:
+    await _run(__name__, progress)
+
+
+async def backfill_texts(progress: indexer.Progress) -> None:
+    await _run("agytui.supervisor.text_pass", progress)
+
+
+async def _run(module: str, progress: indexer.Progress) -> None:
     pipe = asyncio.subprocess.PIPE
-    command = sys.executable, "-P", "-m", __name__
+    command = sys.executable, "-P", "-m", module
     worker = await asyncio.create_subprocess_exec(*command, stdin=asyncio.subprocess.DEVNULL, stdout=pipe, stderr=pipe)
     assert worker.stdout and worker.stderr
     try:
@@ -28,9 +37,18 @@ async def backfill(progress: indexer.Progress) -> None:
         await worker.wait()
 
 
-if __name__ == "__main__":
+def serve(work: Callable[[indexer.Progress], None]) -> None:
+    """The worker's side. If the dashboard is killed, the next word of progress ends it."""
     try:
-        with open_ledger() as db:
-            indexer.update(db, load_accounts(), lambda done, total: print(done, total, flush=True))
+        once_more_if_damaged(lambda: work(lambda done, total: print(done, total, flush=True)))
     except Problem as problem:
         sys.exit(str(problem))
+
+
+def _index_figures(progress: indexer.Progress) -> None:
+    with open_ledger() as db:
+        indexer.update(db, load_accounts(), progress)
+
+
+if __name__ == "__main__":
+    serve(_index_figures)

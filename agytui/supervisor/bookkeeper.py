@@ -12,11 +12,11 @@ from agytui.accounts.standing import Facts
 from agytui.agy.connect import is_connected
 from agytui.conversations import database
 from agytui.errors import Problem
-from agytui.ledger import indexer, queries
+from agytui.ledger import indexer, queries, texts
 from agytui.ledger.scan import Scan, scan_file
-from agytui.ledger.store import open_ledger
+from agytui.ledger.store import ledgers_set_aside, once_more_if_damaged, open_ledger, set_aside_notice
 from agytui.supervisor.backfill import backfill
-from agytui.supervisor.events import Emit, Indexing, Surveyed
+from agytui.supervisor.events import Emit, Indexing, Surveyed, notice
 from agytui.supervisor.follower import Follower
 from agytui.text import clean
 
@@ -38,6 +38,7 @@ class Bookkeeper:
         self._due = asyncio.Event()
         self._backlog = asyncio.Event()
         self._trouble = ""
+        self._set_aside = ledgers_set_aside()
 
     def note(self, paths: Iterable[str] = ()) -> None:
         """These conversation files have changed, or something else that the survey covers."""
@@ -55,13 +56,17 @@ class Bookkeeper:
             await self._due.wait()
             self._due.clear()
             paths, self._changed = self._changed, set()
-            if len(paths) > _FEW:
-                self.rescan()
             started = time.monotonic()
             scans, gone = await asyncio.to_thread(_scan_newest, paths)
+            if len(paths) > _FEW or gone:
+                self.rescan()
             for scan in scans:
                 self._follower.consider(scan)
             survey = await asyncio.to_thread(self._record, scans, gone)
+            for path in ledgers_set_aside() - self._set_aside:  # by this agytui or another
+                self._set_aside.add(path)
+                self._emit(notice("warn", set_aside_notice(formats.short_path(path))))
+                self.rescan()
             if survey != self.survey:
                 self.survey = survey
                 self._emit(survey)
@@ -75,7 +80,7 @@ class Bookkeeper:
             await self._backlog.wait()
             self._backlog.clear()
             try:
-                if waiting := await asyncio.to_thread(self._index_if_few):
+                if waiting := await asyncio.to_thread(once_more_if_damaged, self._index_if_few):
                     self._emit(Indexing(0, waiting))
                     await backfill(lambda done, total: self._emit(Indexing(done, total)))
                 self._trouble = ""
@@ -86,6 +91,7 @@ class Bookkeeper:
 
     def _index_if_few(self) -> int:
         """Gives the number of files that still wait."""
+        texts.forget_deleted()
         with open_ledger() as db:
             files = indexer.changed_files(db, self._pool().accounts)
             if len(files) > _FEW:

@@ -8,7 +8,7 @@ import pytest
 from agytui.ledger import indexer
 from agytui.ledger.migrations import MIGRATIONS, migrate
 from agytui.paths import data_dir
-from tests.rig.rows import Builder, encode, sql, usage
+from tests.rig.rows import Builder, encode, usage
 
 
 def tokens(home):
@@ -122,16 +122,3 @@ def test_migrations_keep_rows_and_are_all_or_nothing(home, recorded):
         migrate(db, "ledger", (*MIGRATIONS, "ALTER TABLE calls ADD COLUMN extra"))
         assert db.execute("SELECT count(*), count(extra) FROM calls").fetchone() == (8, 0)
         assert db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS) + 1,)
-
-
-def test_a_newer_or_damaged_ledger_is_refused_and_left_alone(home):
-    home.json("report")
-    ledger = data_dir() / "ledger.db"
-    for spoil, cause in (
-        (lambda: sql(ledger, "PRAGMA user_version = 99"), "newer agytui"),
-        (lambda: ledger.write_bytes(b"junk" * 100), "Move it aside"),
-    ):
-        spoil()
-        before, result = ledger.read_bytes(), home.run("report")
-        assert (result.exit_code, ledger.read_bytes()) == (1, before)
-        assert cause in result.stderr

@@ -1,0 +1,71 @@
+"""The slow second pass over the conversations: their text for search, and what they wasted.
+
+It runs only for the History and Insight screens, in a process of its own, newest conversation first.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from agytui.accounts.pool import load_accounts
+from agytui.accounts.secrets import mask_secrets
+from agytui.config.guarding import Breakers
+from agytui.config.loading import current_config
+from agytui.continuity.breakers import LOOPS, findings
+from agytui.conversations.database import Signature, Unreadable
+from agytui.conversations.folders import conversation_files
+from agytui.conversations.model import Conversation
+from agytui.conversations.needless import needless_reads
+from agytui.conversations.reader import Reader
+from agytui.ledger import indexer, texts
+from agytui.ledger.store import open_ledger, open_texts
+from agytui.ledger.texts import Waste
+from agytui.supervisor.backfill import serve
+from agytui.text import clean, hidden
+
+
+def index_texts(progress: indexer.Progress) -> None:
+    accounts, limits = load_accounts(), current_config().breakers
+    mask_secrets(accounts)
+    with open_ledger() as db:
+        indexer.mask_titles(db)
+    texts.forget_deleted()
+    files = [file for account in accounts for file in conversation_files(account.gemini_dir).items()]
+    newest = {_id_of(file[0]): file for file in sorted(files, key=lambda file: file[1].modified)}
+
+    def stamp(signature: Signature) -> str:
+        return f"{signature.text} {limits.repeats}"  # the loops that are found depend on it
+
+    with open_texts() as db:
+        texts.erase(db, texts.holding(db, hidden()))
+        known = texts.signatures(db)
+        due = [file for id_, file in newest.items() if known.get(id_) != (file[0], stamp(file[1]))]
+        due.sort(key=lambda file: -file[1].modified)
+        for done, (path, signature) in enumerate(due):
+            progress(done, len(due))
+            settled = signature.settled
+            with suppress(Unreadable):  # the first pass names it
+                read = Reader(path).read()
+                texts.store(db, read, stamp(signature) if settled else "", list(waste_of(read, limits)))
+    texts.forget_deleted()
+
+
+def waste_of(conversation: Conversation, limits: Breakers) -> Iterator[Waste]:
+    """Less what a fork inherited."""
+    for trip in findings(conversation, limits):
+        if trip.rule in LOOPS and trip.step > conversation.forked_at:
+            yield Waste("loop", trip.evidence, trip.step, trip.at, trip.repeats, trip.tokens)
+    for read in needless_reads(conversation):
+        if read.tool.index > conversation.forked_at:
+            yield Waste(read.kind, read.subject, read.tool.index, read.tool.at, 1, read.tokens)
+
+
+def _id_of(path: str) -> str:
+    return clean(os.path.basename(path).removesuffix(".db"))
+
+
+if __name__ == "__main__":
+    import psutil
+
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    serve(index_texts)
