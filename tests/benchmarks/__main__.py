@@ -1,38 +1,66 @@
 """Measures agytui beside its baselines, interleaved, as medians: uv run python -m tests.benchmarks
 
-Needs the reference data in ../shared, and npm to fetch ccusage.
+Every module here may have a list of `ROWS`. Needs the reference data in ../shared, and npm to fetch ccusage.
 """
 
 import argparse
 import asyncio
+import importlib
 import os
+import pkgutil
 import platform
-import statistics
+import sys
 import tempfile
+import time
+import traceback
 from pathlib import Path
 
-from tests.benchmarks import setup, watching
+from tests.benchmarks.rows import HEAD, Row
+from tests.benchmarks.setup import Bench
 
-ROWS = [*watching.ROWS]
+
+def groups(only):
+    """The rows whose name or module has this text, those together that come from the same runs."""
+    found = {}
+    for module in pkgutil.iter_modules([Path(__file__).parent]):
+        if module.name != "__main__":
+            for row in getattr(importlib.import_module(f"{__package__}.{module.name}"), "ROWS", ()):
+                if only.lower() in f"{module.name} {row[0]}".lower():
+                    found.setdefault((module.name, row[1]), []).append(Row(*row))
+    return sorted(found.values(), key=lambda rows: rows[0].place)
+
+
+async def measure(bench, rows, rounds):
+    """Each measure in turn, round after round. A row with more than five rounds gets one more, to warm up."""
+    results = {measure: [] for row in rows for measure in (row.ours, row.baseline)}
+    for _ in range(rounds + (rounds > 5)):
+        for measure, runs in results.items():
+            runs.append(await measure(bench))
+    return {measure: runs[-rounds:] for measure, runs in results.items()}
 
 
 async def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=11)
-    parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--only", default="", help="run the rows whose name has this text")
+    parser.add_argument("--rounds", type=int, help="in place of each row's own number")
+    parser.add_argument("--only", default="", help="run the rows whose name or module has this text")
     options = parser.parse_args()
+    table, failed = [], False
     with tempfile.TemporaryDirectory() as folder:
-        bench = setup.Bench(Path(folder).resolve(), options.seed)
-        print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-        print("| What | agytui | Baseline | Ratio |\n|---|---|---|---|")
-        for name, ours, baseline_name, baseline in ROWS:
-            if options.only.lower() in name.lower():
-                rounds = [(await ours(bench), await baseline(bench)) for _ in range(options.rounds + 1)][1:]
-                mine, theirs = (statistics.median(side) * 1000 for side in zip(*rounds, strict=True))
-                print(
-                    f"| {name} | {mine:.1f} ms | {baseline_name}: {theirs:.1f} ms | {mine / theirs:.2f} |", flush=True
-                )
+        bench = Bench(Path(folder).resolve(), options.seed)
+        for rows in groups(options.only):
+            started = time.monotonic()
+            try:
+                results = await measure(bench, rows, options.rounds or rows[0].rounds)
+                lines = [row.line(results) for row in rows]
+            except Exception:
+                traceback.print_exc()
+                lines, failed = [f"| {row.what} | not measured | | | | **no** |" for row in rows], True
+            print(*lines, f"({time.monotonic() - started:.0f} s)", sep="\n", file=sys.stderr)
+            table += zip(rows, lines, strict=True)
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n\n{HEAD}")
+    print(*(line for _, line in sorted(table, key=lambda entry: entry[0].place)), sep="\n")
+    return failed
 
 
-asyncio.run(main())
+sys.exit(asyncio.run(main()))
