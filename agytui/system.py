@@ -1,5 +1,6 @@
 """What differs between Linux, macOS and Windows."""
 
+import os
 import signal
 import struct
 import sys
@@ -33,6 +34,9 @@ if sys.platform == "win32":
         except FileNotFoundError:
             pass
         return False
+
+    def session_of(pid: int) -> int | None:
+        return None
 
     STOP_SIGNALS = (signal.SIGTERM,)
 
@@ -73,5 +77,11 @@ else:
         except FileNotFoundError:
             pass
         return False
+
+    def session_of(pid: int) -> int | None:
+        try:
+            return os.getsid(pid)
+        except OSError:
+            return None
 
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP)

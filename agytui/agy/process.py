@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
+from agytui.agy.family import MARK, Family, new_mark
 from agytui.errors import Problem
 from agytui.paths import private_dir
 from agytui.text import clean
@@ -74,9 +73,9 @@ async def version_of(program: str, env: Mapping[str, str]) -> Version:
     return _versions[key]
 
 
-def new_log() -> Path:
+def new_log(mark: str) -> Path:
     """Only a run's log tells a sign-out from a network fault. Whoever asks for one deletes it."""
-    return private_dir("logs") / f"{os.urandom(6).hex()}.log"
+    return private_dir("logs") / f"{mark}.log"
 
 
 def read_log(path: Path | None, start: int = 0) -> str:
@@ -93,7 +92,7 @@ def read_log(path: Path | None, start: int = 0) -> str:
 class Process:
     """A running agy on pipes, in a session of its own so that the terminal's signals reach only us."""
 
-    def __init__(self, process: asyncio.subprocess.Process, log: Path | None) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, mark: str, log: Path | None) -> None:
         assert process.stdin and process.stdout and process.stderr
         self.stdin, self.stdout = process.stdin, process.stdout
         self._process = process
@@ -101,14 +100,13 @@ class Process:
         self._last_log = ""
         self._stderr = b""
         self._draining = asyncio.create_task(self._drain(process.stderr))
-        self._family: set[psutil.Process] = set()
+        self.family = Family.founded(mark, process.pid)
         self._stopping: asyncio.Task[None] | None = None
-        with suppress(psutil.Error):
-            self._family.add(psutil.Process(process.pid))
 
     @classmethod
     async def start(cls, launch: Launch, *arguments: str, cwd: Path, logged: bool = True) -> "Process":
-        log, pipe = new_log() if logged else None, asyncio.subprocess.PIPE
+        mark, pipe = new_mark(), asyncio.subprocess.PIPE
+        log = new_log(mark) if logged else None
         try:
             process = await asyncio.create_subprocess_exec(
                 *launch.command(arguments, log),
@@ -116,13 +114,13 @@ class Process:
                 stdout=pipe,
                 stderr=pipe,
                 cwd=cwd,
-                env=launch.env,
+                env={**launch.env, MARK: mark, "AGYTUI_DRIVEN": "1"},
                 limit=LINE_LIMIT,
                 start_new_session=True,
             )
         except OSError as error:
             raise Problem(f"Cannot start agy: {error.filename or launch.program}: {error.strerror}") from error
-        return cls(process, log)
+        return cls(process, mark, log)
 
     @property
     def code(self) -> int | None:
@@ -138,33 +136,21 @@ class Process:
     def log_size(self) -> int:
         return self._log_file.stat().st_size if self._log_file and self._log_file.exists() else 0
 
-    def note_children(self) -> None:
-        """Commands run in process groups of their own, and can no longer be found once agy has died."""
-        for member in list(self._family):
-            try:
-                self._family.update(member.children(recursive=True) if member.pid == self._process.pid else ())
-                if not member.is_running():
-                    self._family.discard(member)
-            except psutil.Error:
-                self._family.discard(member)
-
     async def stop(self, patience: float = 0) -> None:
         """Close its input, wait `patience` seconds at most, then SIGTERM, then SIGKILL. It outlasts a cancel."""
         self._stopping = self._stopping or asyncio.create_task(self._stop(patience))
         await asyncio.shield(self._stopping)
 
     async def _stop(self, patience: float) -> None:
-        self.note_children()
+        self.family.note()
         self.stdin.close()
         await self._until_exit(patience)
-        for member in self._family:
-            with suppress(psutil.Error):
-                member.terminate()
-        await self._until_exit(_GRACE_SECONDS)
-        for member in self._family:
-            with suppress(psutil.Error):
-                member.kill()
-        await self._until_exit(_GRACE_SECONDS)
+        if self.code != 0:
+            self.family.note_strays()
+        for kill in (False, True):
+            self.family.signal(kill=kill)
+            await self._until_exit(_GRACE_SECONDS)
+        self.family.forget()
         await asyncio.wait([self._draining], timeout=0.2)
         self._draining.cancel()
         if self._log_file:

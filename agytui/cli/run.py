@@ -11,6 +11,7 @@ from agytui import formats, system
 from agytui.accounts import rules
 from agytui.accounts.pool import Account, load_pool
 from agytui.accounts.secrets import mask_secrets
+from agytui.agy.family import end_leftovers
 from agytui.agy.outcomes import Kind, Outcome
 from agytui.agy.print_mode import MODES
 from agytui.agy.session import Nobody
@@ -46,7 +47,7 @@ class _Script(Nobody):
         return self._credits
 
     def take(self, event: Event) -> None:
-        if isinstance(event, Noticed):
+        if isinstance(event, Noticed) and event.happening.level != "info":
             warn(event.happening.text)
         elif isinstance(event, Streamed):
             self.response = "\n\n".join(s.text.strip() for s in event.steps if isinstance(s, Reply) and s.text.strip())
@@ -80,6 +81,7 @@ def command(
     """
     pool, script = load_pool(), _Script(credits)
     mask_secrets(pool.accounts)
+    end_leftovers()
     driver = Driver(script.take, Path.cwd(), script, headless=True)
     driver.seat.own_account = pool.find(account) if account else pool.current
     rules.check_unattended(pool, driver.seat.own_account, 0)
@@ -94,7 +96,7 @@ def command(
             if conversation:
                 await driver.resume(read_conversation(conversation))
             driver.link.workspace = folder.resolve() if folder else driver.link.workspace
-            return await driver.submit(text, 5 * formats.HOUR if wait else 0)
+            return await driver.submit(text, longest_wait=5 * formats.HOUR if wait else 0)
         finally:
             await driver.close()
 

@@ -3,12 +3,13 @@
 import asyncio
 from pathlib import Path
 
-from agytui import formats
 from agytui.accounts import rules, transfer
 from agytui.accounts.pool import Account, load_accounts, load_pool
 from agytui.agy.outcomes import Outcome
 from agytui.agy.session import Option
+from agytui.conversations.database import Unreadable
 from agytui.conversations.model import Conversation
+from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor import prompts
 from agytui.supervisor.events import Emit
@@ -29,7 +30,7 @@ class Driver:
     def busy(self) -> bool:
         return self._work is not None and not self._work.done()
 
-    async def submit(self, prompt: str, longest_wait: float = 5 * formats.HOUR) -> Outcome | None:
+    async def submit(self, prompt: str, *, longest_wait: float = 0, unattended: bool = False) -> Outcome | None:
         """Run a turn to its end, or steer the running one (None). A `Problem` means that nothing was sent."""
         blocks = prompts.content_blocks(prompt, self.link.workspace)
         if self.seat.phase == "parked":
@@ -41,7 +42,7 @@ class Driver:
             self.seat.streamed()
             return None
         self.job = Job(self.seat, prompt, longest_wait)
-        work = self._work = asyncio.create_task(self.job.run())
+        work = self._work = asyncio.create_task(self.job.run(unattended))
         await asyncio.wait([work])
         return Outcome("cancelled") if work.cancelled() else work.result()
 
@@ -77,6 +78,14 @@ class Driver:
             if conversation.workspace and Path(conversation.workspace).is_dir():
                 self.link.workspace = Path(conversation.workspace)
             self.seat.settings_changed()
+
+    async def resume_by_id(self, conversation: str) -> None:
+        paths = transfer.copies(conversation, load_accounts())
+        try:
+            newest = max(paths, key=lambda path: path.stat().st_mtime)
+            await self.resume(await asyncio.to_thread(Reader(str(newest), outline=True).read))
+        except (Unreadable, OSError, ValueError) as error:
+            raise Problem(f"The conversation {conversation} is gone or cannot be read.") from error
 
     async def options(self) -> dict[str, Option]:
         """What agy offers. It is started if need be."""

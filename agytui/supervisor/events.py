@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from agytui.accounts.pool import Pool
 from agytui.accounts.standing import Facts
+from agytui.continuity.parking import Parked
 from agytui.conversations.gauge import Gauge
 from agytui.conversations.model import Conversation, Step, Usage
 
@@ -81,6 +82,14 @@ class Driving(Struct, frozen=True):
     effort: str = ""
     mode: str = "default"
     commands: tuple[str, ...] = ()
+    waiting: tuple[Parked, ...] = ()
+    """The tasks that a quota wall has parked."""
+
+
+class QuotaBack(Struct, frozen=True):
+    """It comes once for a task, to one dashboard."""
+
+    task: Parked
 
 
 class Streamed(Struct, frozen=True):
@@ -97,7 +106,7 @@ class Noticed(Struct, frozen=True):
     happening: Happening
 
 
-Event = Viewed | ViewFailed | Surveyed | Found | Indexing | Driving | Streamed | Noticed
+Event = Viewed | ViewFailed | Surveyed | Found | Indexing | Driving | Streamed | Noticed | QuotaBack
 Emit = Callable[[Event], object]
 
 

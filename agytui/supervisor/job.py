@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from agytui import formats
 from agytui.accounts.pool import load_pool
@@ -9,11 +10,14 @@ from agytui.accounts.sign_in import confirmed, note_outcome
 from agytui.agy.outcomes import Outcome, Refused
 from agytui.agy.settings import spends_credits
 from agytui.agy.walls import Wall
+from agytui.continuity import parking
+from agytui.continuity.parking import Parked
 from agytui.errors import Problem
 from agytui.supervisor import books, prompts, recovery
 from agytui.supervisor.events import notice
 from agytui.supervisor.seat import Seat
 from agytui.supervisor.turn import Turn
+from agytui.text import clean
 
 
 class Job:
@@ -25,9 +29,9 @@ class Job:
         self._longest_wait = longest_wait
         self._model = ""
 
-    async def run(self) -> Outcome:
+    async def run(self, unattended: bool) -> Outcome:
         try:
-            outcome = await self._attempt(unattended=False)
+            outcome = await self._attempt(unattended)
             for attempt in range(recovery.ATTEMPTS):
                 try:
                     if not await self._recover(outcome, attempt):
@@ -36,6 +40,8 @@ class Job:
                 except Problem as problem:
                     self._seat.emit(notice("warn", f"not going on unattended · {problem}"))
                     break
+            if outcome.kind == "quota":
+                await self._set_aside(outcome, resumed=unattended)
             return outcome
         finally:
             self._seat.turn = None
@@ -52,10 +58,13 @@ class Job:
         if unattended := unattended or self._link.in_print_mode:
             await books.check_unattended(account)
         blocks = prompts.content_blocks(self.draft, self._link.workspace)
+        await self._checkpoint(f"before: {self.draft}")
         turn = Turn(session, account, unattended=unattended)
         await turn.prepare()
         prompt, self._seat.turn, self.draft = self.draft, turn, ""
         turn.send(blocks)
+        with suppress(Problem):
+            parking.unpark(self._link.conversation, prompt)
         self._seat.streamed()
         self._seat.enter("working")
         outcome = await turn.finish()
@@ -70,6 +79,7 @@ class Job:
         await asyncio.to_thread(books.record, [turn.path] if turn.path else [])
         if outcome.kind == "quota":
             await asyncio.to_thread(books.record_wall, account, Wall(time.time(), self._model, outcome.resets_at))
+            await self._checkpoint("at a quota wall")
         if outcome.kind not in ("done", "denied", "cancelled"):
             # agy keeps a prompt that it took, and the work that followed.
             self.draft = prompts.CONTINUE if turn.prompt_stored else prompt
@@ -78,6 +88,22 @@ class Job:
             await self._link.close()
         return outcome
 
+    async def _checkpoint(self, reason: str) -> None:
+        conversation = self._link.session.conversation if self._link.session else ""
+        await self._seat.snapshots.take(self._link.workspace, reason, conversation)
+
+    async def _set_aside(self, outcome: Outcome, resumed: bool) -> None:
+        """A script has its own way of trying again, so only the dashboard's tasks are parked."""
+        if self._seat.own_account:
+            return
+        ways, link = await self.remedies(), self._link
+        where = self._seat.account().id, link.conversation, str(link.workspace)
+        resets_at = ways.resets_at or outcome.resets_at
+        try:
+            parking.park(Parked(time.time(), *where, clean(self.draft), ways.bucket, resets_at, link.wanted, resumed))
+        except Problem as problem:
+            self._seat.emit(notice("warn", str(problem)))
+
     async def _recover(self, outcome: Outcome, attempt: int) -> bool:
         """With automation on, do what the person would be offered. False if that leaves nothing to try."""
         account = self._seat.account()
@@ -85,7 +111,7 @@ class Job:
             return False
         await books.check_unattended(account)
         if outcome.kind != "quota":
-            await self._park(recovery.RETRY_PAUSES[attempt], f"{outcome.kind} · trying again")
+            await self._pause(recovery.RETRY_PAUSES[attempt], f"{outcome.kind} · trying again")
             return True
         ways = await self.remedies(unattended=True)
         if ways.account and not spends_credits(ways.account.gemini_dir):
@@ -96,12 +122,12 @@ class Job:
             self._link.wanted["model"] = ways.model.value
             self._seat.emit(notice("warn", f"{ways.bucket} is spent · going on with {ways.model.name}"))
         elif ways.resets_at and ways.resets_at - time.time() <= self._longest_wait:
-            await self._park(ways.resets_at - time.time() + recovery.AFTER_RESET, f"{ways.bucket} is spent · going on")
+            await self._pause(ways.resets_at - time.time() + recovery.AFTER_RESET, f"{ways.bucket} is spent · going on")
         else:
             return False
         return True
 
-    async def _park(self, seconds: float, what: str) -> None:
+    async def _pause(self, seconds: float, what: str) -> None:
         until = time.time() + seconds
         self._seat.emit(notice("warn", f"{what} in {formats.span(seconds)}"))
         self._seat.enter("parked", until)

@@ -18,6 +18,7 @@ from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor.events import Driving, Emit, Phase, Streamed
 from agytui.supervisor.link import Link, Person
+from agytui.supervisor.snapshots import Snapshots
 from agytui.supervisor.turn import Turn
 
 
@@ -25,6 +26,7 @@ class Seat:
     def __init__(self, emit: Emit, workspace: Path, person: Person, *, headless: bool) -> None:
         self.link = Link(workspace, self, headless=headless)
         self.emit = emit
+        self.snapshots = Snapshots(emit)
         self.phase: Phase = "idle"
         self.turn: Turn | None = None
         self.path = ""

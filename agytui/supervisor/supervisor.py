@@ -4,9 +4,12 @@ import asyncio
 from contextlib import aclosing, suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from agytui.accounts.pool import Account, Pool, account_of, load_pool
 from agytui.accounts.readings import readings_dir
 from agytui.accounts.secrets import mask_secrets
+from agytui.agy.family import end_leftovers
 from agytui.conversations import folders
 from agytui.conversations.database import Signature, signature
 from agytui.conversations.watcher import watch
@@ -18,6 +21,7 @@ from agytui.supervisor.driver import Driver
 from agytui.supervisor.events import Driving, Emit, Event, Found, Phase
 from agytui.supervisor.follower import Follower
 from agytui.supervisor.link import Person
+from agytui.supervisor.parked_watch import ParkedWatch
 from agytui.supervisor.quota_refresher import QuotaRefresher
 
 _CANDIDATES = 40
@@ -27,6 +31,7 @@ class Supervisor:
     def __init__(self, emit: Emit, workspace: Path, person: Person) -> None:
         self.follower = Follower(emit)
         self.quota = QuotaRefresher(emit)
+        self.parked = ParkedWatch(emit, lambda: self.driver.seat.settings_changed())
         self.driver = Driver(self._from_driver, workspace, person)
         self._emit = emit
         self._pool = Pool()
@@ -40,8 +45,15 @@ class Supervisor:
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
-                for work in (self.follower.run(), self._books.run(), self._watch(), self.quota.run()):
+                for work in (
+                    self.follower.run(),
+                    self._books.run(),
+                    self._watch(),
+                    self.quota.run(),
+                    self.parked.run(),
+                ):
                     tasks.create_task(work)
+                await asyncio.to_thread(end_leftovers)
         finally:
             await self.driver.close()
 
@@ -55,7 +67,8 @@ class Supervisor:
             if event.phase != self._phase:
                 self.quota.turn_running(event.phase not in ("idle", "parked"), self._pool.current)
                 self._books.note()
-            self._phase = event.phase
+                self.parked.reconsider()
+            self._phase, event = event.phase, replace(event, waiting=tuple(self.parked.tasks))
         self._emit(event)
 
     def hold(self, held: bool) -> None:

@@ -82,7 +82,7 @@ class Turn:
 
     async def _supervise(self) -> None:
         if process := self._session.process:
-            await asyncio.to_thread(process.note_children)
+            await asyncio.to_thread(process.family.note)
             if process.code is not None:  # a command that it left behind can hold its pipes open
                 await process.stop()
         if self._unattended and self.account.spending_cap:

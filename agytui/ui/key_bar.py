@@ -2,6 +2,8 @@
 
 from rich.text import Text
 
+from agytui import formats
+from agytui.continuity.parking import Parked
 from agytui.ui.lines import hint, joined, spread
 from agytui.ui.pane import Pane
 
@@ -10,6 +12,7 @@ class KeyBar(Pane):
     def lines(self, width: int, now: float) -> list[Text]:
         scene = self.scene
         keys = [("x", "cancel")] * (scene.driving.phase != "idle") + [("i", "prompt")]
+        keys += [("W", _countdown(task, now)) for task in scene.driving.waiting[:1]]
         keys += [("r", "resume")] * bool(scene.viewed and not scene.is_driven)
         keys += [("1-9", "account")] * (len(scene.survey.accounts) > 1)
         keys += [("C", "connect")] * (not scene.survey.connected)
@@ -27,3 +30,8 @@ class KeyBar(Pane):
         always = joined((hint("?", "help"), hint("q", "quit")), gap="  ") + " "
         shown = joined((hint(*key) for key in keys), width - always.cell_len - 3, gap="  ")
         return [spread(Text(" ") + shown, always, width)]
+
+
+def _countdown(task: Parked, now: float) -> str:
+    left = (task.resets_at or 0) - now
+    return f"parked, back in {formats.span(left)}" if left > 0 else "parked task"

@@ -102,7 +102,7 @@ async def test_with_no_other_way_it_waits_for_the_reset(agy, monkeypatch):
     async with driving(agy) as (driver, person):
         await driver.submit("Warm up")
         agy.script("Back.", buckets={"gemini-5h": Bucket(0, time.time() + 5)})
-        assert (await driver.submit("Go")).kind == "done"
+        assert (await driver.submit("Go", longest_wait=60)).kind == "done"
     assert "going on in" in person.notices[-1]
 
 

@@ -16,7 +16,7 @@ from agytui.agy.fields import Json
 from agytui.agy.session import Field
 from agytui.conversations.model import Tool
 from agytui.errors import Problem
-from agytui.supervisor.events import Event, Level, notice
+from agytui.supervisor.events import Event, Level, QuotaBack, notice
 from agytui.supervisor.supervisor import Supervisor
 from agytui.ui.dashboard import Dashboard
 from agytui.ui.dialogs import Choice, Dialog, Picker, Question
@@ -43,6 +43,10 @@ class Desk:
 
     def _post(self, event: Event) -> None:
         self.dashboard.call_later(self.dashboard.take, event)
+        if isinstance(event, QuotaBack):
+            from agytui.ui.flows.running import run_flow
+
+            self.app.run_worker(run_flow(self, "parked.quota_back", event.task), group="flows")
 
     def tell(self, text: str, level: Level = "info", *, keep: bool = False) -> None:
         """With `keep`, it stays among the events."""

@@ -21,8 +21,12 @@ _NEXT_STEP = {"signed_out": " A signs it in.", "capacity": " Enter tries again."
 
 
 async def send(desk: Desk, prompt: str) -> None:
+    await see_through(desk, prompt)
+
+
+async def see_through(desk: Desk, prompt: str, *, unattended: bool = False) -> None:
     try:
-        outcome = await desk.driver.submit(prompt)
+        outcome = await desk.driver.submit(prompt, unattended=unattended)
     except Problem:
         desk.box.offer(prompt)
         raise
@@ -54,7 +58,7 @@ async def _at_the_wall(desk: Desk, job: Job) -> None:
     choices = [
         *([Choice(number, f"switch to {ways.account.name}")] if ways.account else ()),
         *([Choice("m", f"go on with {ways.model.name}")] if ways.model else ()),
-        Choice("w", "wait"),
+        Choice("w", "wait; the task stays parked"),
     ]
     body = [
         Text(f"{ways.bucket} is spent on {pool.current.name}.", "bold"),
@@ -66,9 +70,6 @@ async def _at_the_wall(desk: Desk, job: Job) -> None:
         desk.tell(await desk.driver.switch(ways.account), keep=True)
     elif ways.model and answer == "m":
         await desk.driver.choose("model", ways.model.value)
-    elif answer == "w" and ways.resets_at:
-        said = f"{ways.bucket} is back on {pool.current.name}."
-        desk.app.set_timer(max(1, ways.resets_at - time.time()), lambda: desk.tell(said, keep=True))
     if answer and answer != "w":
         desk.box.enter()
 

@@ -1,0 +1,99 @@
+"""The processes that one agy has started. They are written down, so that even a killed agytui leaves none for long."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from agytui import system
+from agytui.paths import data_dir, private_dir, replace_file
+
+MARK = "AGYTUI_RUN"
+"""The variable that every member inherits."""
+
+
+class Family:
+    def __init__(self, mark: str, leader: int, members: set[psutil.Process]) -> None:
+        self._mark = mark
+        self._leader = leader
+        self._members = members
+        self._written: set[psutil.Process] = set()
+
+    @classmethod
+    def founded(cls, mark: str, leader: int) -> "Family":
+        family = cls(mark, leader, set())
+        with suppress(psutil.Error):
+            family._members.add(psutil.Process(leader))
+        family._write()
+        return family
+
+    def note(self) -> None:
+        """Commands run in process groups of their own, and are nobody's children once agy has died."""
+        living = {member for member in self._members if member.is_running()}
+        for member in list(living):
+            with suppress(psutil.Error):
+                if member.pid == self._leader or member.parent() not in living:
+                    living.update(member.children(recursive=True))
+        self._members = living
+        self._write()
+
+    def note_strays(self) -> None:
+        """After a death: those that began since the last look. A daemon has left the session on purpose, and stays."""
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if system.session_of(process.pid) == self._leader and process.environ().get(MARK) == self._mark:
+                    self._members = self._members | {process}
+        self.note()
+
+    def signal(self, *, kill: bool) -> None:
+        for member in self._members:
+            with suppress(psutil.Error):
+                member.kill() if kill else member.terminate()
+
+    def forget(self) -> None:
+        with suppress(OSError):
+            (_folder() / f"{self._mark}.json").unlink()
+
+    def _write(self) -> None:
+        if self._members != self._written:
+            self._written = set(self._members)
+            with suppress(OSError, psutil.Error):
+                record = _name(psutil.Process()), self._leader, [_name(member) for member in self._written]
+                replace_file(private_dir("running") / f"{self._mark}.json", json.dumps(record).encode())
+
+
+def end_leftovers() -> None:
+    """End what an agytui that was killed had started."""
+    for path in _folder().glob("*.json"):
+        with suppress(OSError, ValueError, TypeError):
+            owner, leader, members = json.loads(path.read_bytes())
+            if _find(*owner) is None:
+                family = Family(path.stem, leader, {found for member in members if (found := _find(*member))})
+                family._written = set(family._members)
+                family.note_strays()
+                family.signal(kill=True)
+                family.forget()
+                (data_dir() / "logs" / f"{path.stem}.log").unlink(missing_ok=True)
+
+
+def new_mark() -> str:
+    return os.urandom(6).hex()
+
+
+def _folder() -> Path:
+    return data_dir() / "running"
+
+
+def _name(process: psutil.Process) -> tuple[int, float]:
+    """An id is used again, so the start counts too: from the boot, which a change of the clock does not move."""
+    return process.pid, round(process.create_time() - psutil.boot_time(), 2)
+
+
+def _find(pid: int, started: float) -> psutil.Process | None:
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        if abs(_name(process)[1] - started) < 1.5 and process.status() != psutil.STATUS_ZOMBIE:
+            return process
+    return None
