@@ -65,6 +65,10 @@ def settings_without_us(gemini_dir: Path) -> Json:
         return {key: value for key, value in read_settings(settings_path(gemini_dir)).items() if key != "statusLine"}
 
 
+def own_program() -> str:
+    return str(Path(sysconfig.get_path("scripts")) / "agytui")
+
+
 def _status_line(path: Path) -> tuple[Json, Json]:
     settings = read_settings(path)
     line = settings.get("statusLine") or {}
@@ -74,8 +78,7 @@ def _status_line(path: Path) -> tuple[Json, Json]:
 
 
 def _command(theirs: Json, arguments: tuple[str, ...]) -> str:
-    program = str(Path(sysconfig.get_path("scripts")) / "agytui")
-    command = theirs.get("command", "")
+    program, command = own_program(), theirs.get("command", "")
     if sys.platform == "win32":
         if command:
             raise Problem("On Windows agytui cannot share the status line. Remove yours from agy's settings first.")

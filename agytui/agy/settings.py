@@ -1,5 +1,6 @@
-"""agy's `settings.json`, and a change to it that is shown before it is made."""
+"""agy's JSON settings, and a change to one of their files that is shown before it is made."""
 
+import codecs
 import difflib
 import json
 from dataclasses import dataclass
@@ -36,7 +37,8 @@ class Change:
             raise Problem(f"{self.path} changed in the meantime, so nothing was written. Try again.")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            replace_file(self.path, _dump(self.after).encode(errors="backslashreplace") + b"\n")
+            line_end = "\r\n" if self.path.exists() and b"\r" in self.path.read_bytes() else "\n"
+            replace_file(self.path, f"{_dump(self.after)}\n".replace("\n", line_end).encode(errors="backslashreplace"))
         except OSError as error:
             raise Problem(f"Cannot write {self.path}: {error.strerror}") from error
 
@@ -52,7 +54,7 @@ def read_settings(path: Path) -> Json:
         return {}
     except OSError as error:
         raise Problem(f"Cannot read {path}: {error.strerror}") from error
-    return parse_object(raw, str(path)) if raw.strip() else {}
+    return parse_object(raw, str(path)) if raw.removeprefix(codecs.BOM_UTF8).strip() else {}
 
 
 def _dump(settings: Json) -> str:

@@ -1,26 +1,30 @@
 """What agy sends to a status-line command."""
 
-from msgspec import Struct
+from typing import NamedTuple
 
-from agytui.agy.fields import child, label, parse_object
-from agytui.agy.quota import Bucket, statusline_buckets
+from agytui.agy.fields import Json, child, label
 
 
-class Payload(Struct, frozen=True):
+class Payload(NamedTuple):
+    """Only what the line depends on, so two that are equal bring no news."""
+
     conversation: str
     model: str
     email: str
     plan: str
-    buckets: tuple[Bucket, ...]
+    quota: Json
 
 
-def parse_payload(raw: bytes, now: float) -> Payload:
-    fields = parse_object(raw, "the status-line input")
-    model = child(fields, "model")
+def parse_payload(fields: Json) -> Payload:
+    model, quota = child(fields, "model"), child(fields, "quota")
     return Payload(
         conversation=label(fields, "conversation_id") or label(fields, "session_id"),
         model=label(model, "display_name") or label(model, "id"),
         email=label(fields, "email"),
         plan=label(fields, "plan_tier"),
-        buckets=statusline_buckets(child(fields, "quota"), now),
+        quota={name: _without_countdown(child(quota, name)) for name in quota},
     )
+
+
+def _without_countdown(bucket: Json) -> Json:
+    return {key: value for key, value in bucket.items() if key != "reset_in_seconds" or "reset_time" not in bucket}

@@ -1,15 +1,26 @@
 """The `agytui` command: one module a subcommand, each importing only what it needs."""
 
+import gc
+import os
 import sys
 
 
 def main() -> None:
-    # agy runs the status line several times a second, so it starts without click.
-    if sys.argv[1:] == ["statusline"] or (sys.argv[1:3] == ["statusline", "--account"] and len(sys.argv) == 4):
-        from agytui.cli.statusline_fast import run
+    # agy waits for its two commands many times a turn, so they skip click, the collector and Python's own clean-up.
+    match sys.argv[1:]:
+        case ["statusline"] | ["statusline", "--account", _]:
+            gc.disable()
+            from agytui.cli import statusline_fast
 
-        run(*sys.argv[3:])
-    else:
-        from agytui.cli.group import agytui
+            statusline_fast.run(*sys.argv[3:])
+            os._exit(0)
+        case ["hook"]:
+            gc.disable()
+            from agytui.cli import hook_fast
 
-        agytui(prog_name="agytui")
+            hook_fast.run()
+            os._exit(0)
+        case _:
+            from agytui.cli.group import agytui
+
+            agytui(prog_name="agytui")

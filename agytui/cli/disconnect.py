@@ -2,18 +2,18 @@
 
 import click
 
-from agytui.accounts.pool import load_accounts
-from agytui.agy.connect import plan_disconnect
-from agytui.cli.confirm import confirm_and_apply, yes_option
+from agytui.accounts.offers import withdrawals
+from agytui.cli.confirm import confirm_and_apply, only_option, yes_option
 
 
 @click.command("disconnect")
+@only_option
 @yes_option
-def command(yes: bool) -> None:
-    """Take our status line out of agy's settings."""
-    changes = [change for account in load_accounts() if (change := plan_disconnect(account.gemini_dir)).needed]
-    if not changes:
+def command(only: str | None, yes: bool) -> None:
+    """Take our status line and our hook out of agy's settings, asking about each."""
+    wanted = [offer for offer in withdrawals() if only in (None, offer.part) and (offer.changes or offer.problem)]
+    if not wanted:
         click.echo("Not connected, so there is nothing to undo.")
         return
-    confirm_and_apply(changes, yes)
+    confirm_and_apply(wanted, "Remove", "removed.", yes=yes)
     click.echo("Disconnected.")

@@ -2,12 +2,11 @@
 
 import click
 
-from agytui.accounts.pool import MAIN
 from agytui.cli.statusline_fast import run
 
 
 @click.command("statusline")
-@click.option("--account", default=MAIN, metavar="ID", help="Whose reading it is. `connect` writes this.")
+@click.option("--account", default="", metavar="ID", help="Whose reading it is. `connect` writes this.")
 def command(account: str) -> None:
     """Store a quota reading and print a status line. agy calls this, with JSON on standard input."""
     run(account)

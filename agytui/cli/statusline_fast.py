@@ -1,76 +1,58 @@
-"""The status line itself. It always exits 0, because agy prints any failure into the conversation."""
+"""The status line's way in. It always exits 0, because agy prints any failure into the conversation.
 
+Most calls bring nothing new, and the imports that compose a line cost several times Python's own start. So a line is
+kept with the input and the state of the files that it was made from, and is printed again while those stand.
+"""
+
+import json
 import os
-import sys
 import time
+from contextlib import suppress
+from zlib import crc32
 
-from agytui import formats
-from agytui.accounts import wording
-from agytui.accounts.pool import MAIN, Account, load_pool
-from agytui.accounts.readings import Reading, record_reading
-from agytui.accounts.standing import Facts, bars, tightest
+from agytui.agy.callback import read_input, write_output
 from agytui.agy.statusline import Payload, parse_payload
-from agytui.agy.walls import Wall, wall_in
 from agytui.errors import Problem
+from agytui.paths import data_dir, private_dir
 
-INPUT_LIMIT = 4 * 2**20
+_FOLDER = "lines"
+_SLOTS = 64
 
 
-def run(account: str = MAIN) -> None:
+def run(account: str = "") -> None:
     try:
-        line = _line(account, time.time())
+        line = _line(account, parse_payload(read_input("the status-line input")), time.time())
     except Problem as problem:
         line = f"agytui: {problem}"
-    sys.stdout.buffer.write(f"{line}\n".encode(errors="replace"))
+    with suppress(OSError):  # agy has stopped listening
+        write_output(line)
 
 
-def _line(account_id: str, now: float) -> str:
-    if sys.stdin.isatty():
-        raise Problem("agy calls this command with JSON on standard input; `agytui connect` sets that up")
-    raw = sys.stdin.buffer.read(INPUT_LIMIT + 1)
-    if len(raw) > INPUT_LIMIT:
-        raise Problem(f"the status-line input is over the limit of {INPUT_LIMIT >> 20} MiB")
-    payload = parse_payload(raw, now)
-    account = next((account for account in load_pool().listed if account.id == account_id), None)
-    if account is None:
-        raise Problem("this account has been removed")
-    reading, trouble = Reading(now, payload.email, payload.plan, payload.buckets), ""
-    try:
-        reading = record_reading(account.id, reading)
-    except OSError as error:
-        trouble = f"reading not saved: {error.strerror}"
-    context, walls = _from_conversation(account, payload)
-    parts = (context, _quota(Facts(account, reading, walls), payload.model, now), trouble)
-    return " · ".join(filter(None, parts)) or "agytui: waiting for the first turn"
+def _line(account: str, payload: Payload, now: float) -> str:
+    slot, key = str(_checksum(account, payload.conversation) % _SLOTS), _checksum(account, payload)
+    with suppress(OSError, ValueError, TypeError):  # missing, or half-written
+        kept_for, made, until, files, states, line = json.loads((data_dir() / _FOLDER / slot).read_bytes())
+        if kept_for == key and made <= now < until and _states(files) == states:
+            return str(line)
+
+    from agytui.cli.statusline_text import compose
+
+    line, files, until = compose(account, payload, now)
+    with suppress(OSError):
+        (private_dir(_FOLDER) / slot).write_bytes(json.dumps([key, now, until, files, _states(files), line]).encode())
+    return str(line)
 
 
-def _from_conversation(account: Account, payload: Payload) -> tuple[str, tuple[Wall, ...]]:
-    """The payload has only the advertised window, and its quota lags behind a quota error."""
-    name = f"{payload.conversation}.db"
-    if not payload.conversation or os.path.basename(name) != name:
-        return "", ()
-    from agytui.conversations import database, folders
-    from agytui.conversations.gauge import gauge
-    from agytui.conversations.reader import closing_failure, newest_context
-    from agytui.conversations.wording import fill
-
-    for root in folders.roots(account.gemini_dir):
-        if os.path.exists(root / name):
-            try:
-                context, failure = database.read(str(root / name), lambda db: (newest_context(db), closing_failure(db)))
-            except database.Unreadable:
-                return "context ?", ()
-            wall = wall_in(failure.details, context.model, failure.at) if failure and context else None
-            return f"context {fill(gauge(context))}" if context else "", (wall,) if wall else ()
-    return "", ()
+def _checksum(*values: object) -> int:
+    return crc32(ascii(values).encode())
 
 
-def _quota(facts: Facts, model: str, now: float) -> str:
-    shown = bars(facts, now)
-    bar = tightest(shown, model)
-    if bar is None:
-        return ""
-    timing = f", {wording.reset(bar, now).partition(' · ')[0]}" if bar.resets_at and bar.resets_at > now else ""
-    old = bar.note != "error" and now - facts.reading.at > formats.MINUTE
-    age = f" ({formats.span(now - facts.reading.at)} ago)" if old else ""
-    return f"{bar.label} {'blocked' if bar.note == 'disabled' else wording.figure(bar) + ' left'}{timing}{age}"
+def _states(files: list[str]) -> list[str]:
+    states = []
+    for path in files:
+        try:
+            found = os.stat(path)
+            states.append(f"{found.st_ino} {found.st_size} {found.st_mtime_ns}")
+        except (OSError, ValueError):
+            states.append("")
+    return states

@@ -35,7 +35,9 @@ _FAILED = (
     r"|error(?:\[\w+\])?: |panic: )|\b[1-9]\d* (?:failed|failing)\b|: error[: ]"
 )
 _CD = r"\s*(?:cd [^;&|\n]*(?:&&|;)\s*)?"
-_LOOKUP = _CD + r"(?:git +)?(?:e?grep|rg|find|ls|cat|head|tail|which|diff|cmp|log|show|pgrep)\s[^;&]*$"
+_LOOKUP = (
+    _CD + r"(?!.*(?:&&|;\s))(?:(?:git +)?(?:e?grep|rg|find|ls|which|pgrep|log|show|diff)\s|(?:cat|head|tail)[^|]*$)"
+)
 
 
 def failure_mark(tool: Tool) -> int:

@@ -4,10 +4,11 @@ from agytui import formats
 from agytui.agy.walls import walls_of
 from agytui.config.loading import current_config
 from agytui.continuity.breakers import review
+from agytui.continuity.regrounding import last_compaction
 from agytui.conversations import wording
 from agytui.conversations.compactions import summarised
 from agytui.conversations.gauge import cache_misses, gauge_of, total_usage
-from agytui.conversations.model import Checkpoint, Conversation, Failure
+from agytui.conversations.model import Checkpoint, Conversation, Failure, Tool
 from agytui.supervisor.events import Happening, Viewed
 
 
@@ -27,7 +28,10 @@ def view_of(conversation: Conversation) -> Viewed:
             remarks[happening.step] = " · ".join(filter(None, (remarks.get(happening.step), happening.text)))
     trips, repeats = review(conversation, current_config().breakers)
     remarks |= {index: f"same × {count}" for index, count in repeats.items()}
-    happenings += (Happening(trip.at, "bad", trip.evidence, trip.step) for trip in trips)
+    for trip in trips:
+        said = f"{trip.evidence} · {formats.tokens(trip.tokens)} tokens" + " · T reviews it" * (trip is trips[-1])
+        happenings.append(Happening(trip.at, "bad", said, trip.step))
+    happenings += _regrounding(conversation)
     return Viewed(
         conversation,
         gauge_of(conversation),
@@ -35,6 +39,14 @@ def view_of(conversation: Conversation) -> Viewed:
         tuple(sorted(happenings, key=lambda happening: (happening.at, happening.step or 0))),
         remarks,
     )
+
+
+def _regrounding(conversation: Conversation) -> list[Happening]:
+    compaction = last_compaction(conversation)
+    files = (step for step in conversation.steps if isinstance(step, Tool) and step.action in ("read", "edit", "write"))
+    if not (compaction and next(files, None)):
+        return []
+    return [Happening(compaction[0], "info", "R re-grounds the agent", compaction[1])]
 
 
 def _checkpoints(conversation: Conversation) -> list[Happening]:

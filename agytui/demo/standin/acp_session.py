@@ -5,7 +5,6 @@ from pathlib import Path
 
 from agytui.conversations.model import Prompt, Reply, Tool
 from agytui.demo.standin import acp_shapes as shapes
-from agytui.demo.standin import failures
 from agytui.demo.standin.catalog import WINDOW
 from agytui.demo.standin.launch import Json, Launch
 from agytui.demo.standin.prompts import content
@@ -66,8 +65,8 @@ class AcpSession:
             self.send("available_commands_update", availableCommands=commands)
             self._context(0)
         turn = await self.session.run(blocks)
-        if turn.error:
-            self._chunk("agent_message_chunk", f"\n⚠ {failures.wording(turn.error)}\n")
+        if turn.warning:
+            self._chunk("agent_message_chunk", f"\n⚠ {turn.warning}\n")
         reply: Json = {"stopReason": "cancelled" if turn.cancelled else "end_turn"}
         return reply | ({"usage": shapes.prompt_usage(turn.usage)} if turn.usage.total else {})
 

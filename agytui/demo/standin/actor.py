@@ -18,6 +18,7 @@ from agytui.formats import HOUR
 
 _SUMMARY = "<summary>The user asked for small changes to the project, and all of them have been made.</summary>"
 _PIECE = re.compile(r"\s*(?:\S+\s*){1,3}|\s+")
+_Action = Callable[[], Awaitable[None]]
 
 
 @dataclass
@@ -31,16 +32,24 @@ class Turn:
     denied: bool = False
     stale_error: bool = False
     error: Refusal | None = None
+    invocations: int = 0
+    stopped: str = ""
+    """What a hook said as it ended the turn."""
     usage: Usage = field(default_factory=Usage)
+
+    @property
+    def warning(self) -> str:
+        return failures.wording(self.error) if self.error else self.stopped
 
 
 class Actor:
-    def __init__(self, launch: Launch, workspace: Path, metered: bool, halt: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, launch: Launch, workspace: Path, metered: bool, halt: _Action, before_reply: _Action) -> None:
         self.turn = Turn("", over=True)
         self._launch = launch
         self._workspace = workspace
         self._metered = metered
         self._halt = halt
+        self._before_reply = before_reply
 
     def bill(self, usage: Usage) -> None:
         self.turn.usage += usage
@@ -50,6 +59,8 @@ class Actor:
 
     async def answer(self, request: Request) -> Answer | Refusal:
         turn = self.turn
+        if not (turn.over or request.wants_summary):
+            await self._before_reply()
         if turn.over and not request.wants_summary:
             await self._end_turn()
         line = self._next_line(request.wants_summary)

@@ -83,6 +83,8 @@ class _Printer:
         self._code = 0
         if turn.error:
             self._fail(3, failures.wording(turn.error), then=failures.agy_error(turn.error, f"{self._session.id}-1"))
+        elif turn.stopped:
+            self._fail(1, turn.stopped)
         elif turn.denied:
             _warn(_DENIED)
             self._result(response="", denied_actions=[{"action": "command", "display_name": "Bash"}])

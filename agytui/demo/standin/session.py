@@ -22,6 +22,7 @@ from agytui.demo.engine import engine_in
 from agytui.demo.model import ScriptedModel
 from agytui.demo.standin.actor import Actor, Turn
 from agytui.demo.standin.catalog import Model, find_model, models
+from agytui.demo.standin.hook_files import before_reply, invocation
 from agytui.demo.standin.launch import Json, Launch, record
 from agytui.demo.standin.prompts import content, is_compact
 from agytui.demo.standin.signin import Identity
@@ -52,13 +53,14 @@ class Session:
         self.mode = "default"
         self._front = front
         self._workspaces = [workspace, *(Path(name).absolute() for name in launch.flags.given.get("add-dir", ()))]
-        self._actor = Actor(launch, workspace, identity.metered, self._halt)
+        self._actor = Actor(launch, workspace, identity.metered, self._halt, self._run_hooks)
         self._scripted = ScriptedModel(self.model.slug, self._actor.answer, self._actor.bill)
         self._follower = Follower(launch.database(self.id))
         self._held, self._engine = AsyncExitStack(), AsyncExitStack()
         self._started: tuple[tuple[str, int], Connection] | None = None
         self._live: Connection | None = None
         self._waiting: list[Sequence[Json]] = []
+        self._injected: list[str] = []
         self._halted = asyncio.Event()
 
     async def open(self, model: Model | None = None) -> list[Update]:
@@ -146,6 +148,23 @@ class Session:
             with suppress(Exception):  # the engine has gone already
                 await self._live.cancel()
 
+    async def _run_hooks(self) -> None:
+        turn = self._actor.turn
+        self._catch_up()
+        payload = invocation(self.launch, self.id, self._workspaces, turn, self._follower.finished)
+        verdict = await before_reply(self.launch, self._workspaces[0], payload)
+        turn.invocations += 1
+        self._injected += verdict.messages
+        if verdict.terminate:
+            turn.stopped = "\n".join(verdict.errors)
+            self.end_turn()
+
+    async def _after_tool(self) -> None:
+        """At any other moment, a hook's message would make the engine start a turn for it."""
+        while self._injected and self._live:
+            await self._live.send_trigger_notification(self._injected.pop(0))
+        await self._deliver()
+
     def _record(self, blocks: Sequence[Json]) -> None:
         where = {"gemini_dir": str(self.launch.gemini_dir), "transport": self._front.transport}
         record("prompt", blocks=blocks, conversation=self.id, model=self.model.slug, **where)
@@ -170,7 +189,7 @@ class Session:
             # The SDK copies its configuration deeply, and would copy the session along with a bound method.
             "hooks": [
                 hooks.pre_tool_call_decide(lambda call: self._decide(call)),
-                hooks.post_tool_call(lambda _: self._deliver()),
+                hooks.post_tool_call(lambda _: self._after_tool()),
                 hooks.on_interaction(lambda asked: self._interview(asked)),
             ],
         }

@@ -3,7 +3,7 @@
 import asyncio
 
 from agytui.conversations.model import Prompt, Reply, Tool
-from agytui.demo.standin import failures, signin
+from agytui.demo.standin import signin
 from agytui.demo.standin.catalog import Model
 from agytui.demo.standin.flags import Exit
 from agytui.demo.standin.launch import Launch
@@ -47,8 +47,8 @@ class _Terminal:
                 line = await self._input("> ")
                 if not line or line.strip() in ("/quit", "/exit"):
                     return
-                if line.strip() and (error := (await session.run(text_blocks(line.strip()))).error):
-                    _say(f"⚠ {failures.wording(error)}\n")
+                if line.strip() and (warning := (await session.run(text_blocks(line.strip()))).warning):
+                    _say(f"⚠ {warning}\n")
         finally:
             await session.close()
 

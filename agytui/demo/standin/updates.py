@@ -53,6 +53,10 @@ class Follower:
         self._next = 0
         self._told: tuple[int, int] | None = None
 
+    @property
+    def finished(self) -> int:
+        return self._next
+
     def news(self, *, settled: bool = False) -> Iterator[Update]:
         """With `settled`, no turn is running, so a step that is still in flight will stay so."""
         for index, kind, status, payload in database.read(

@@ -1,0 +1,57 @@
+"""What `connect` can add to agy, each of which the person can take without the other."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from agytui.accounts.folder import connection_changes
+from agytui.accounts.pool import MAIN, Account, load_accounts
+from agytui.agy.connect import plan_disconnect
+from agytui.agy.hook_file import plan_hook, plan_unhook
+from agytui.agy.settings import Change
+from agytui.errors import Problem
+
+Part = Literal["statusline", "hook"]
+
+_WORDS: dict[Part, tuple[str, str]] = {
+    "statusline": ("status line", "Quota readings reach agytui through it. One that you already have keeps working."),
+    "hook": (
+        "hook",
+        "In turns that you run in agy itself, it saves a checkpoint first, stops a loop, and after a compaction adds "
+        "a short note for the agent on the files that it changed.",
+    ),
+}
+
+
+class Offer(NamedTuple):
+    part: Part
+    name: str
+    about: str
+    changes: list[Change]
+    """Empty if there is nothing to do, or a problem."""
+    problem: str = ""
+
+    def apply(self) -> None:
+        for change in self.changes:
+            change.apply()
+
+
+def offers() -> list[Offer]:
+    """One hook serves every account, since the added ones link the main one's `config` folder."""
+    return [
+        _offer("statusline", connection_changes),
+        _offer("hook", lambda: [plan_hook(Account(MAIN, MAIN).gemini_dir)]),
+    ]
+
+
+def withdrawals() -> list[Offer]:
+    return [
+        _offer("statusline", lambda: [plan_disconnect(account.gemini_dir) for account in load_accounts()]),
+        _offer("hook", lambda: [plan_unhook(Account(MAIN, MAIN).gemini_dir)]),
+    ]
+
+
+def _offer(part: Part, plan: Callable[[], list[Change]]) -> Offer:
+    try:
+        return Offer(part, *_WORDS[part], [change for change in plan() if change.needed])
+    except Problem as problem:
+        return Offer(part, *_WORDS[part], [], str(problem))

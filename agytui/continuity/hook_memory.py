@@ -1,0 +1,65 @@
+"""What the hook remembers of a conversation between its runs. It is numbers and settings, never text."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from agytui import system
+from agytui.config.guarding import Breakers
+from agytui.continuity.trail import Trail
+from agytui.formats import DAY
+from agytui.paths import config_path, private_dir, replace_file
+
+_KEPT_SECONDS = 90 * DAY
+
+
+class Memory(Struct):
+    trail: Trail = field(default_factory=Trail)
+    saved_at: int = -2
+    """The last step when the workspace was last saved; -1 is before the first step."""
+    grounded_at: float = 0
+    """The summary after which the note was last given."""
+    limits: Breakers = Breakers()
+    configured_at: int = -1
+
+    def configure(self, *, starts_turn: bool) -> None:
+        """Loading the configuration would take a good part of a run, so it is done only when it can have changed."""
+        path = config_path()
+        written = path.stat().st_mtime_ns if os.path.exists(path) else 0
+        if starts_turn or written != self.configured_at:
+            from agytui.config.loading import current_config
+
+            self.limits, self.configured_at = current_config().breakers, written
+
+
+@contextmanager
+def locked(conversation: str) -> Iterator[Path]:
+    """The conversation's memory file, for one hook at a time."""
+    folder = private_dir("hook")
+    with system.exclusive(folder / f"{conversation}.lock"):
+        yield folder / f"{conversation}.json"
+
+
+def recall(path: Path) -> Memory:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Memory)
+    except (OSError, ValueError):
+        return Memory()
+
+
+def keep(path: Path, memory: Memory) -> None:
+    replace_file(path, msgspec.json.encode(memory))
+
+
+def forget_old(folder: Path) -> None:
+    """Also the drafts that a killed run left."""
+    for path in folder.iterdir():
+        with suppress(OSError):  # another hook got there first
+            in_use = path.suffix == ".lock" and path.with_suffix(".json").exists()
+            if not in_use and time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+                path.unlink()

@@ -1,0 +1,120 @@
+"""Learns of a trip while its turn still runs: one that we drive, and one that we only watch."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from agytui.agy.stream import Stream
+from agytui.config.loading import current_config
+from agytui.continuity import trips
+from agytui.continuity.breakers import Finding, Watch, findings
+from agytui.conversations import database
+from agytui.conversations.marks import failure_mark
+from agytui.conversations.model import Conversation, Prompt, Tool
+from agytui.conversations.reader import Reader
+from agytui.supervisor.events import Happening, Viewed
+
+_PULSE = 0.25
+_SECOND_LOOK = 0.03
+_FRESH_SECONDS = 60
+
+
+class Guard:
+    """Stands by one driven turn.
+
+    The file has all that the rules need, but can be behind. ACP's stream has commands with their exit codes, so a
+    repeated failure is caught there first. It abridges other results, and print mode's has no exit codes at all.
+    """
+
+    def __init__(self, stream: Stream, path: Callable[[], Path | None], after: int) -> None:
+        """`after` is the last step stored before this turn. Trips up to there have been dealt with."""
+        self.trip: Finding | None = None
+        self._stream = stream
+        self._path = path
+        self._after = after
+        self._limits = current_config().breakers
+        self._watch = Watch()
+        self._taken: set[int] = set()
+        self._reader: Reader | None = None
+        self._read: database.Signature | None = None
+        self._news = asyncio.Event()
+
+    def streamed(self) -> None:
+        """Call it on every update of the stream."""
+        for step in self._stream.steps:
+            if step.index not in self._taken and not step.in_flight:
+                self._taken.add(step.index)
+                self._news.set()
+                if isinstance(step, Tool) and step.exit_code is not None:
+                    step = replace(step, failure_mark=failure_mark(step))
+                if isinstance(step, Prompt | Tool):
+                    found = self._watch.take(step, 0, self._limits)
+                    self.trip = self.trip or found
+
+    async def tripped(self) -> Finding:
+        """Returns when the turn should stop, and otherwise runs until it is cancelled."""
+        pause = _PULSE
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause):
+                    await self._news.wait()
+            pause = _SECOND_LOOK if self._news.is_set() else min(_PULSE, pause * 2)
+            self._news.clear()
+            if self._limits.enabled:
+                stored = None if self.trip else await asyncio.to_thread(self._stored_trip)
+                if trip := stored or self.trip:
+                    self.trip = trip
+                    return trip
+
+    async def report(self, workspace: Path) -> str:
+        """Once the turn has stopped: saves a checkpoint, and says what tripped, at what cost."""
+        assert self.trip
+        stored, path = await asyncio.to_thread(self._stored_trip), self._path()
+        trip = self.trip = stored or self.trip
+        saved = await asyncio.to_thread(trips.save, workspace, trips.reason(trip), path.stem if path else "")
+        return " ".join(filter(None, (f"{trip.evidence}.", trips.spend(stored) if stored else "", saved)))
+
+    def _stored_trip(self) -> Finding | None:
+        path = self._path()
+        written = path and database.signature(str(path))
+        if not written or (written == self._read and not self.trip):
+            return None
+        self._reader = self._reader or Reader(str(path))
+        self._read = written if written.settled else None
+        try:
+            conversation = self._reader.read()
+        except database.Unreadable:
+            return None
+        found = findings(conversation, self._limits)
+        return next((trip for trip in found if trip.step > self._after and trips.stands(trip, conversation)), None)
+
+
+class Alarm:
+    """Tells once of each trip in a watched turn, and not of one that was over before the person looked."""
+
+    def __init__(self) -> None:
+        self._happenings: tuple[Happening, ...] = ()
+        self._told: set[tuple[str, float]] = set()
+
+    def raised(self, viewed: Viewed, now: float) -> Finding | None:
+        if viewed.happenings == self._happenings:  # a trip is one of them
+            return None
+        self._happenings, conversation = viewed.happenings, viewed.conversation
+        trip = latest_trip(conversation)
+        if not (trip and is_fresh(trip, conversation, now)) or (conversation.id, trip.at) in self._told:
+            return None
+        self._told.add((conversation.id, trip.at))
+        return trip
+
+
+def latest_trip(conversation: Conversation) -> Finding | None:
+    return next(reversed(findings(conversation, current_config().breakers)), None)
+
+
+def is_fresh(trip: Finding, conversation: Conversation, now: float) -> bool:
+    """Its loop was going on a moment ago, and no prompt has come since."""
+    last = next((step for step in reversed(conversation.steps) if step.index <= trip.last_step), None)
+    return bool(last and now - (last.ended or last.at) < _FRESH_SECONDS) and trips.stands(trip, conversation)
