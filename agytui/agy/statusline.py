@@ -1,8 +1,14 @@
-"""What agy sends to a status-line command."""
+"""What a status line is made from: agy's input, and the end of the conversation's file."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from agytui.agy.fields import Json, child, label
+
+if TYPE_CHECKING:
+    import sqlite3
+
+_NEWS = """SELECT (SELECT idx || ' ' || length(data) FROM gen_metadata ORDER BY idx DESC LIMIT 1),
+    (SELECT idx || ' ' || status FROM steps WHERE idx = (SELECT max(idx) FROM steps) AND step_type = 17)"""
 
 
 class Payload(NamedTuple):
@@ -15,6 +21,20 @@ class Payload(NamedTuple):
     quota: Json
 
 
+class Line(NamedTuple):
+    """A status line, and what would put it out of date."""
+
+    text: str
+    until: float
+    files: list[str]
+    """Any change to one of these does."""
+    conversation: str = ""
+    news: str = ""
+    """The conversation's file, and what `news_in` gave for it."""
+    settled: bool = False
+    """That file had no commit under way, so its size and time tell of the next."""
+
+
 def parse_payload(fields: Json) -> Payload:
     model, quota = child(fields, "model"), child(fields, "quota")
     return Payload(
@@ -24,6 +44,11 @@ def parse_payload(fields: Json) -> Payload:
         plan=label(fields, "plan_tier"),
         quota={name: _without_countdown(child(quota, name)) for name in quota},
     )
+
+
+def news_in(db: "sqlite3.Connection") -> str:
+    """Differs after a model call or an error. Streaming text and tool steps do not change the line."""
+    return str(db.execute(_NEWS).fetchone())
 
 
 def _without_countdown(bucket: Json) -> Json:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from zlib import crc32
 
 from agytui.agy.callback import read_input, write_output
-from agytui.agy.statusline import Payload, parse_payload
+from agytui.agy.statusline import Line, Payload, news_in, parse_payload
 from agytui.errors import Problem
 from agytui.paths import data_dir, private_dir
 
@@ -30,17 +30,31 @@ def run(account: str = "") -> None:
 
 def _line(account: str, payload: Payload, now: float) -> str:
     slot, key = str(_checksum(account, payload.conversation) % _SLOTS), _checksum(account, payload)
-    with suppress(OSError, ValueError, TypeError):  # missing, or half-written
-        kept_for, made, until, files, states, line = json.loads((data_dir() / _FOLDER / slot).read_bytes())
-        if kept_for == key and made <= now < until and _states(files) == states:
-            return str(line)
+    with suppress(OSError, ValueError, TypeError, Problem):  # missing or half-written
+        kept_for, made, states, written, fields = json.loads((data_dir() / _FOLDER / slot).read_bytes())
+        line = Line(*fields)
+        if kept_for == key and made <= now < line.until and _states(line.files) == states and _no_news(line, written):
+            return line.text
 
     from agytui.cli.statusline_text import compose
 
-    line, files, until = compose(account, payload, now)
+    line = compose(account, payload, now)
+    kept = key, now, _states(line.files), _written(line) if line.settled else None, line
     with suppress(OSError):
-        (private_dir(_FOLDER) / slot).write_bytes(json.dumps([key, now, until, files, _states(files), line]).encode())
-    return str(line)
+        (private_dir(_FOLDER) / slot).write_bytes(json.dumps(kept).encode())
+    return line.text
+
+
+def _no_news(line: Line, written: object) -> bool:
+    if not line.conversation or _written(line) == written:
+        return True
+    from agytui.conversations import database
+
+    return database.read(line.conversation, news_in) == line.news
+
+
+def _written(line: Line) -> list[str]:
+    return _states([line.conversation, f"{line.conversation}-wal"])
 
 
 def _checksum(*values: object) -> int:

@@ -1,7 +1,6 @@
 """Stores a status-line reading and composes the line."""
 
 import os
-from typing import NamedTuple
 
 from agytui import formats
 from agytui.accounts import wording
@@ -9,20 +8,13 @@ from agytui.accounts.pool import MAIN, accounts_dir, load_pool
 from agytui.accounts.readings import Reading, readings_dir, record_reading
 from agytui.accounts.standing import Facts, bars, tightest
 from agytui.agy.quota import statusline_buckets
-from agytui.agy.statusline import Payload
+from agytui.agy.statusline import Line, Payload, news_in
 from agytui.agy.walls import Wall, wall_in
 from agytui.conversations import database, folders
 from agytui.errors import Problem
 
 _KEPT_SECONDS = 10
 """A line has a countdown, and a reading's age is renewed this often."""
-
-
-class Line(NamedTuple):
-    text: str
-    files: list[str]
-    """A change to any of these can change it."""
-    until: float
 
 
 def compose(account_id: str, payload: Payload, now: float) -> Line:
@@ -37,30 +29,30 @@ def compose(account_id: str, payload: Payload, now: float) -> Line:
     except OSError as error:
         trouble, until = f"reading not saved: {error.strerror}", now
 
-    context, walls, name = "", tuple[Wall, ...](), f"{payload.conversation}.db"
-    if payload.conversation and os.path.basename(name) == name:
-        paths = [str(root / name) for root in folders.roots(account.gemini_dir)]
-        files += [*paths, *(path + "-wal" for path in paths), str(folders.data_folder(account.gemini_dir))]
-        if path := next(filter(os.path.exists, paths), None):
-            context, walls = _from_conversation(path)
-            if (written := database.signature(path)) and not written.settled:
-                until = min(until, written.modified + database.SETTLE_SECONDS)
+    name = f"{payload.conversation}.db"
+    roots = folders.roots(account.gemini_dir) if payload.conversation and os.path.basename(name) == name else []
+    path = next((str(root / name) for root in roots if os.path.exists(root / name)), "")
+    context, walls, news = _from_conversation(path) if path else ("", (), "")
+    if not path:  # until it appears
+        files += map(str, (*roots, folders.data_folder(account.gemini_dir)))
     parts = (context, _quota(Facts(account, reading, walls), payload.model, now), trouble)
-    return Line(" · ".join(filter(None, parts)) or "agytui: waiting for the first turn", files, until)
+    text, written = " · ".join(filter(None, parts)), database.signature(path)
+    settled = bool(news and written and written.settled)
+    return Line(text or "agytui: waiting for the first turn", until, files, path, news, settled)
 
 
-def _from_conversation(path: str) -> tuple[str, tuple[Wall, ...]]:
+def _from_conversation(path: str) -> tuple[str, tuple[Wall, ...], str]:
     """The payload has only the advertised window, and its quota lags behind a quota error."""
     from agytui.conversations.gauge import gauge
     from agytui.conversations.reader import closing_failure, newest_context
     from agytui.conversations.wording import fill
 
     try:
-        context, failure = database.read(path, lambda db: (newest_context(db), closing_failure(db)))
+        context, failure, news = database.read(path, lambda db: (newest_context(db), closing_failure(db), news_in(db)))
     except database.Unreadable:
-        return "context ?", ()
+        return "context ?", (), ""
     wall = wall_in(failure.details, context.model, failure.at) if failure and context else None
-    return f"context {fill(gauge(context))}" if context else "", (wall,) if wall else ()
+    return f"context {fill(gauge(context))}" if context else "", (wall,) if wall else (), news
 
 
 def _quota(facts: Facts, model: str, now: float) -> str:

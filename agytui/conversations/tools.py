@@ -1,6 +1,5 @@
 """Decodes a tool call, typed or generic, under agy's older and newer tool names."""
 
-import difflib
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -143,7 +142,9 @@ def _requested_change(chunk: Mapping[str, object]) -> Iterable[str]:
     new = _first(chunk, "ReplacementContent", "Replacement", "CodeContent", "Content").splitlines()
     if not old or len(old) + len(new) > _DIFFED_LINES:
         return [*("-" + line for line in old), *("+" + line for line in new)]
-    return list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:]
+    from difflib import unified_diff
+
+    return list(unified_diff(old, new, n=len(old), lineterm=""))[3:]
 
 
 def _with_diff(tool: Tool, lines: list[str]) -> Tool:

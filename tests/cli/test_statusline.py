@@ -24,9 +24,13 @@ def line(home):
     return lambda fields, *arguments: home.run("statusline", *arguments, input=json.dumps(fields)).stdout
 
 
-def test_a_call_with_nothing_new_loads_nothing_heavy(line, monkeypatch):
+def test_a_call_with_nothing_new_loads_nothing_heavy(home, line, monkeypatch):
     monkeypatch.setattr(statusline_text, "_KEPT_SECONDS", 600)
+    chat = Builder(home.root / "chat.db")
+    chat.reply(usage(9))
     first = line(payload())
+    chat.tool("read_file", {"Path": "cart.py"})
+    chat.close()
     again, modules = loaded("statusline", payload(wait=99, agent_state="working"))
     assert again == first and not modules & {"msgspec", "google.protobuf", "click"}
 
@@ -37,6 +41,9 @@ def test_whatever_is_new_shows_at_once(home, line):
     for used in (20_000, 30_000):
         chat.reply(usage(used), used=used)
         assert f"context {used // 1000}K" in line(payload(0.4))
+    chat.step(17, {24: {3: {1: "Individual quota reached. Resets in 2h13m7s.", 7: 429}}})
+    assert " 0% left, back in 2 h 13 min" in line(payload(0.4))
+    chat.prompt()
     chat.close()
     assert "40% left" in line(payload(0.4))
     record_reading("main", Reading(time.time(), buckets=(Bucket("gemini-5h", 0.1, 4070908800),)))  # by a second agy
