@@ -69,13 +69,11 @@ class Guard:
                     self.trip = trip
                     return trip
 
-    async def report(self, workspace: Path) -> str:
-        """Once the turn has stopped: saves a checkpoint, and says what tripped, at what cost."""
+    async def report(self) -> str:
+        """What tripped and at what cost. Ask once the turn has stopped, when the file has caught up."""
         assert self.trip
-        stored, path = await asyncio.to_thread(self._stored_trip), self._path()
-        trip = self.trip = stored or self.trip
-        saved = await asyncio.to_thread(trips.save, workspace, trips.reason(trip), path.stem if path else "")
-        return " ".join(filter(None, (f"{trip.evidence}.", trips.spend(stored) if stored else "", saved)))
+        stored = await asyncio.to_thread(self._stored_trip)
+        return f"{stored.evidence}. {trips.spend(stored)}" if stored else f"{self.trip.evidence}."
 
     def _stored_trip(self) -> Finding | None:
         path = self._path()

@@ -20,7 +20,7 @@ class Agy:
 
     def __init__(self, root):
         self.home, self.shop, self.dir = root / "home", root / "shop", root / "alice"
-        self.home.mkdir()
+        self.home.mkdir(exist_ok=True)
         self.shop.mkdir()
         (self.shop / "cart.py").write_text(CART)
         (self.shop / "test_cart.py").write_text(TEST)
