@@ -111,6 +111,17 @@ class Store:
 
     def differences(self, old: str, new: str) -> list[Change]:
         """Between two trees, by path."""
-        before, after = self.versions(old), self.versions(new)
-        differing = {path for path, _ in before.items() ^ after.items()}
-        return [Change(path, before.get(path), after.get(path)) for path in sorted(differing)]
+        old_modes, new_modes, found = self.notes(old).modes, self.notes(new).modes, {}
+        fields = git.run(self.path, "diff-tree", "-r", "-z", old, new, "--", "files/").split(b"\0")
+        for head, name in zip(fields[::2], fields[1::2], strict=False):
+            path, (old_mode, new_mode, old_blob, new_blob, _) = name.removeprefix(b"files/"), head[1:].decode().split()
+            before, after = int(old_mode, 8), int(new_mode, 8)
+            found[path] = Change(
+                path,
+                Version(old_modes.get(path, before), old_blob) if before else None,
+                Version(new_modes.get(path, after), new_blob) if after else None,
+            )
+        if mode_only := {path for path, _ in old_modes.items() ^ new_modes.items()} - found.keys():
+            were, are = self.versions(old), self.versions(new)
+            found |= {path: Change(path, were[path], are[path]) for path in mode_only}
+        return [found[path] for path in sorted(found)]

@@ -26,9 +26,7 @@ def tidy(store: Store, limits: Checkpoints, checkpoints: list[Checkpoint], newes
     """The caller holds the lock. What the latest restore needs for its undo is always kept."""
     journal = store.journal()
     spared = {checkpoints[0].id, journal.saved if journal else ""}
-    needed = {newest_tree}
-    for change in journal.plan.changes if journal else ():
-        needed.update(version.blob for version in (change.before, change.after) if version)
+    needed = {newest_tree, *(journal.plan.blobs if journal else ())}
 
     def drop(unwanted: list[Checkpoint]) -> bool:
         ids = {checkpoint.id for checkpoint in unwanted} - spared
