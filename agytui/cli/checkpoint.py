@@ -10,9 +10,8 @@ import click
 from agytui import formats
 from agytui.cli.output import json_option, print_json, print_table, warn
 from agytui.config.loading import load_config
-from agytui.continuity.checkpoints import comparing, restoring, saving, wording
+from agytui.continuity.checkpoints import comparing, restoring, running, saving, wording
 from agytui.continuity.checkpoints.model import Change, Checkpoint, Plan, shown
-from agytui.continuity.checkpoints.running import turns_running_in
 from agytui.continuity.checkpoints.store import Store
 from agytui.errors import Problem
 
@@ -120,8 +119,8 @@ def finish(workspace: Path, yes: bool, dry_run: bool, as_json: bool) -> None:
 def _restore(workspace: Path, goal: str, yes: bool, dry_run: bool, as_json: bool) -> None:
     if as_json and not (yes or dry_run):
         raise Problem("With --json, pass --yes or --dry-run.")
-    if not dry_run and (running := turns_running_in(workspace)):
-        raise Problem(f"agy is in the middle of a turn here ({running[0].title}). Stop it first.")
+    if not dry_run and (turns := running.turns_running_in(workspace)):
+        raise Problem(running.refusal(turns[0]))
     seen = restoring.preview(workspace, goal) if dry_run or not yes else None
     if seen and not as_json:
         _print_plan(seen)

@@ -33,3 +33,7 @@ def turns_running_in(workspace: Path) -> list[Conversation]:
                     if overlap(workspace, conversation.workspace) and activity(conversation, now).busy:
                         running.append(conversation)
     return running
+
+
+def refusal(conversation: Conversation) -> str:
+    return f"agy is in the middle of a turn in this folder ({conversation.title}). Stop it there first."

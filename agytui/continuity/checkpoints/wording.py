@@ -19,6 +19,12 @@ def tally(plan: Plan) -> str:
     return ", ".join(parts) or formats.plural(len(plan.made) + len(plan.removed), "folder")
 
 
+def intent(plan: Plan) -> str:
+    counts = Counter(change.action for change in plan.changes)
+    parts = [f"{verb} {counts[action]:,}" for action, verb in VERBS.items() if counts[action]]
+    return " · ".join([*parts, *[f"leave {len(plan.kept):,}"] * bool(plan.kept)]).capitalize() or "Folders only"
+
+
 def bare_folders(plan: Plan) -> list[tuple[str, bytes]]:
     """The action and the path of each folder that no file's change accounts for."""
     implied = {parent for change in plan.changes for parent in parents(change.path)}
