@@ -66,12 +66,12 @@ class Store:
         return self.load("journal", Journal)
 
     def checkpoints(self) -> list[Checkpoint]:
-        """Newest first."""
+        """Newest first. One whose commit is lost does not hide the rest."""
         with self.explained():
             if not (self.path / "HEAD").exists():
                 return []
-            lines = git.run(self.path, "for-each-ref", "--format=%(contents)", REFS).split(b"\n")
-        found = [msgspec.json.decode(line, type=Checkpoint) for line in lines if line]
+            listing = git.run(self.path, "log", "--no-walk", "--ignore-missing", f"--glob={REFS}", "--format=%B")
+        found = [msgspec.json.decode(line, type=Checkpoint) for line in listing.split(b"\n") if line]
         return sorted(found, key=lambda checkpoint: -checkpoint.number)
 
     def find(self, prefix: str) -> Checkpoint:
