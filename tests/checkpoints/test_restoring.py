@@ -40,7 +40,7 @@ def test_restore_then_undo_gives_back_every_byte(shop, home, seed):
     """Half of the seeds add ignore rules, secrets and repositories; in the rest the restore itself must be exact."""
     noise, plain, outside = random.Random(seed), seed % 2, home.path / "outside"
     names = noise.sample(NAMES, 3) + ([] if plain else [*EXCLUDED, "a", "b"])
-    put(outside, {name: "not yours" for name in NAMES})
+    put(outside, dict.fromkeys(NAMES, "not yours"))
     untouched = everything(outside)
     if seed % 4 == 2:
         git(shop, "init")

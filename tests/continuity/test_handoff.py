@@ -128,6 +128,12 @@ def test_too_much_of_everything_still_fits_and_names_every_file(tmp_path, files,
     assert ("agytui export abc" in text) == (prompts * words > 5000)
 
 
+def test_a_long_request_stays_whole_while_there_is_room(tmp_path):
+    put(tmp_path / "w", {"a.py": "A = 1\n"})
+    request = "one two six " * 2300
+    assert request in brief(made_up(tmp_path / "w", asks(request), edits(tmp_path / "w/a.py")))
+
+
 def test_the_agents_own_definitions_come_first(tmp_path):
     put(tmp_path / "w", {"big.py": "".join(f"def step_{n}():\n    return {n}\n" for n in range(3000))})
     text = brief(made_up(tmp_path / "w", asks("Go."), edits(tmp_path / "w/big.py", "+    return 2999")))
@@ -184,18 +190,38 @@ def test_a_failed_edit_changed_nothing(tmp_path):
     ("name", "source", "expected"),
     [
         ("a.py", "\ufeff@cache\r\ndef f(a=1):  # why\r\n    x = 2\r\n", ["@cache\ndef f(a=1):  # why"]),
-        ("a.py", "class A(B):\n    'Doc.'\n    n: int = 3\n    def m(s): ...\n", ["class A(B):", "    n: int = 3", "    def m(s): ..."]),
+        (
+            "a.py",
+            "class A(B):\n    'Doc.'\n    n: int = 3\n    def m(s): ...\n",
+            ["class A(B):", "    n: int = 3", "    def m(s): ..."],
+        ),
         ("a.py", "MAX = 3\ndef broken(a,\n   b):\n    if\n", ["MAX = 3", "def broken(a,\n   b):"]),
-        ("a.ts", "export const N = 5;\nexport function f(a: T) {\n  if (a) {\n    const x = 1;\n  }\n}\n", ["export const N = 5;", "export function f(a: T) {"]),
-        ("a.go", "type P struct {\n\tX int\n}\n\nfunc (p P) Y() int {\n\treturn 1\n}\n", ["type P struct {\n\tX int\n}", "func (p P) Y() int {"]),
-        ("a.rs", "pub const N: u8 = 1;\npub(crate) async fn f() {\n    let x = 1;\n}\n", ["pub const N: u8 = 1;", "pub(crate) async fn f() {"]),
-        ("A.java", "  private static final int N = 1;\n  public int f(int a) {\n    return g(a);\n", ["  private static final int N = 1;", "  public int f(int a) {"]),
+        (
+            "a.ts",
+            "export const N = 5;\nexport function f(a: T) {\n  if (a) {\n    const x = 1;\n  }\n}\n",
+            ["export const N = 5;", "export function f(a: T) {"],
+        ),
+        (
+            "a.go",
+            "type P struct {\n\tX int\n}\n\nfunc (p P) Y() int {\n\treturn 1\n}\n",
+            ["type P struct {\n\tX int\n}", "func (p P) Y() int {"],
+        ),
+        (
+            "a.rs",
+            "pub const N: u8 = 1;\npub(crate) async fn f() {\n    let x = 1;\n}\n",
+            ["pub const N: u8 = 1;", "pub(crate) async fn f() {"],
+        ),
+        (
+            "A.java",
+            "  private static final int N = 1;\n  public int f(int a) {\n    return g(a);\n",
+            ["  private static final int N = 1;", "  public int f(int a) {"],
+        ),
         ("a.c", "#define N 4\nstatic int *f(char *s) {\n  while (s) {\n", ["#define N 4", "static int *f(char *s) {"]),
         ("a.toml", "# note\n[tool]\nsize = 3\n", ["[tool]", "size = 3"]),
         (".env", "A=1\n", []),
         ("a.bin", "def \0", []),
     ],
-)  # fmt: skip
+)
 def test_definitions_are_as_written(tmp_path, name, source, expected):
     put(tmp_path, {name: source})
     assert [each.text for each in definitions(tmp_path / name)] == expected

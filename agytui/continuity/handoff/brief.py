@@ -21,7 +21,7 @@ from agytui.text import clean, one_line
 LIMIT = 8000
 _BESIDE_REQUESTS = 2200
 """What long requests must leave for the definitions, the failing check and the rest."""
-_SHORTEST_REQUEST = 40
+_SHORTEST_REQUEST, _SHORTEST_QUOTE = 40, 100
 _MOST_CHARACTERS = 100_000
 _Part = Callable[[int], str]
 """Text within a number of tokens."""
@@ -43,7 +43,6 @@ class _Writer:
         self._requests = [(each, self._safe(each.text)) for each in record.requests(conversation)]
 
     def write(self) -> str:
-        names = estimate(self._files.text(0))
         parts: list[tuple[_Part, int]] = [
             (self._files.text, 4000),
             (self._failing_check, 700),
@@ -54,14 +53,14 @@ class _Writer:
             (lambda room: files_read(self._found, room), 600),
         ]
         needs = [estimate(part(most)) for part, most in parts]
-        needs[0] = 4000 if needs[0] > names else 0
+        needs[0] = min(self._files.need, parts[0][1])
         limit = LIMIT
         while True:
             room = limit - estimate(self._assemble("", [part(0) for part, _ in parts]))
             requests = self._asked(max(room - min(sum(needs), _BESIDE_REQUESTS), room // 2, _SHORTEST_REQUEST * 10))
             room -= estimate(requests)
-            # Definitions get two shares, and whatever the others do not need.
-            given = shares([needs[0] // 2, needs[0] // 2, *(need + 20 for need in needs[1:])], room)
+            # Definitions get two shares.
+            given = shares([needs[0] // 2, needs[0] // 2 + 1, *(need + 40 for need in needs[1:])], room)
             texts = [part(share) for (part, _), share in zip(parts, [given[0] + given[1], *given[2:]], strict=True)]
             text = self._assemble(requests, texts)
             if (excess := estimate(text) - LIMIT) <= 0 or room <= 0:
@@ -170,12 +169,18 @@ class _Writer:
 
     def _quotes(self, title: str, said: list[tuple[int, str]], room: int) -> str:
         """`said` is newest first, and the newest gets half of the room if it needs it."""
-        frame, room = 18, room - 20
-        texts = [self._safe(text) for _, text in said[: max(0, room) // 150 + (room > frame * 2)]]
+        frame, room, texts, left = 18, room - 20, [], room - 20
+        for _, text in said:
+            safe = self._safe(text)
+            left -= min(estimate(safe[:2000]) + frame, _SHORTEST_QUOTE)
+            if left < 0:
+                break
+            texts.append(safe)
         if not texts:
             return ""
         needs = [estimate(text) + frame for text in texts]
-        first = min(needs[0], max(room // 2, room - sum(needs[1:])))
+        least = sum(min(need, _SHORTEST_QUOTE) for need in needs[1:])
+        first = min(needs[0], room - least, max(room // 2, room - sum(needs[1:])))
         given = [first, *shares(needs[1:], room - first)]
         blocks = [
             f"Step {s}:\n{fenced(cut(text, n - frame))}" for (s, _), text, n in zip(said, texts, given, strict=False)

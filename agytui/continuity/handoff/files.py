@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Container
+from itertools import accumulate
 
 from agytui import formats
 from agytui.continuity.changes import Touched, state_of
@@ -16,6 +17,7 @@ _ONE_LINE_EACH = 2500
 _OTHER_NAMES = 2500
 _FRAME = 24
 """Tokens for the fence around a file's definitions, and for the count of those left out."""
+_FEW_LINES = 50
 _FLAGS = {"same": "", "changed": " · CHANGED SINCE the agent's last edit", "missing": " · MISSING NOW"}
 
 
@@ -30,6 +32,7 @@ class ChangedFiles:
         self._crowded = estimate("\n".join(map(self._line, found.edited))) > _ONE_LINE_EACH
         edited = ((file.name, file.path, file.written) for file in found.edited)
         self._parse([*edited, *((name, path, ()) for name, path in found.other.items())])
+        self._needs = {name: self._frame(name) + sum(map(_cost, its)) for name, its in self._definitions.items()}
 
     def _parse(self, files: list[tuple[str, str, Container[str]]]) -> None:
         left = _PARSED_BYTES
@@ -66,12 +69,20 @@ class ChangedFiles:
     def _line(self, file: Touched) -> str:
         return f"- {code(file.name)} +{file.added} −{file.removed}{_FLAGS[self._states[file.name]]}"
 
+    @property
+    def need(self) -> int:
+        """The room in which all definitions fit."""
+        return sum(self._needs.values())
+
+    def _frame(self, name: str) -> int:
+        return _FRAME + (estimate(name) + 12) * self._crowded
+
     def _blocks(self, room: int) -> dict[str, list[str]]:
-        listed = list(self._definitions.items())[: max(0, room) // (_FRAME * 3)]
-        frames = [_FRAME + estimate(name) + 12 * self._crowded for name, _ in listed]
-        needs = [frame + sum(map(_cost, found)) for frame, (_, found) in zip(frames, listed, strict=True)]
-        given = (share - frame for share, frame in zip(shares(needs, room), frames, strict=True))
-        return {name: _block(found, share) for (name, found), share in zip(listed, given, strict=True)}
+        """For as many of the newest files as can each have a few lines."""
+        totals = accumulate(min(need, self._frame(name) + _FEW_LINES) for name, need in self._needs.items())
+        names = [name for name, total in zip(self._needs, totals, strict=True) if total <= room]
+        given = zip(names, shares([self._needs[name] for name in names], room), strict=True)
+        return {name: _block(self._definitions[name], share - self._frame(name)) for name, share in given}
 
 
 def _cost(definition: Definition) -> int:
