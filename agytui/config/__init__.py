@@ -1,1 +1,1 @@
-"""`config.toml`, which the person edits and agytui only reads. One schema gives its keys, defaults and help."""
+"""`config.toml`, which belongs to the person. One schema gives its keys, defaults and help."""
