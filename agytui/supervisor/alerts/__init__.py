@@ -1,0 +1,1 @@
+"""Tells the person what happened while they looked elsewhere."""

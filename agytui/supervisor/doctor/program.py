@@ -1,0 +1,68 @@
+"""agy itself, and the checks that go online."""
+
+from collections.abc import AsyncIterator
+
+from agytui.accounts import rules
+from agytui.accounts.launching import _SEPARATE_SINCE, _environment, launch_for
+from agytui.accounts.pool import MAIN, Account, Pool
+from agytui.accounts.proxy import check_proxy
+from agytui.agy.outcomes import HEADLINES, Refused
+from agytui.agy.print_mode import _STREAM_JSON_SINCE
+from agytui.agy.process import Version, find_program, version_of
+from agytui.agy.queries import _FREE_SLASH_SINCE, list_models
+from agytui.errors import Problem
+from agytui.formats import plural
+from agytui.supervisor.doctor.finding import Finding
+from agytui.supervisor.link import _ACP_SINCE
+
+_ABILITIES = (
+    (_STREAM_JSON_SINCE, "run turns in print mode"),
+    (_FREE_SLASH_SINCE, "report quota when asked"),
+    (_ACP_SINCE, "take prompts from the dashboard"),
+    (_SEPARATE_SINCE, "keep accounts apart"),
+)
+
+
+def _dotted(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+async def check_agy() -> AsyncIterator[Finding]:
+    try:
+        program = find_program()
+        version = await version_of(program, _environment(Account(MAIN, MAIN)))
+    except Problem as problem:
+        cause, _, fix = str(problem).partition(". ")
+        yield Finding("agy", "fail", f"{cause}.", fix or "Check that `agy --version` runs.")
+        return
+    able = [what for since, what in _ABILITIES if version >= since]
+    yield Finding("agy", "ok", f"{_dotted(version)} at {program}" + f"; can {', '.join(able)}" * bool(able))
+    for since, what in _ABILITIES:
+        if version < since:
+            yield Finding("agy", "warn", f"It cannot {what} before {_dotted(since)}.", "Run `agy update`.")
+
+
+async def check_online(pool: Pool, account: Account) -> AsyncIterator[Finding]:
+    """agy's own words are left out, since nothing says what they may hold."""
+    who = f"account {account.name}"
+    try:
+        rules.check_usable(pool, account)
+    except Problem:
+        yield Finding("sign-in", "note", f"{who}: not asked, since it is disabled or agytui has stopped.")
+        return
+    if account.proxy:
+        try:
+            await check_proxy(account)
+            yield Finding("proxy", "ok", f"{who}: its proxy passes a request on.")
+        except Problem:
+            fix = f"Run `agytui account proxy {account.name}` for the cause, or give it another address."
+            yield Finding("proxy", "fail", f"{who}: its proxy does not work.", fix)
+    try:
+        models = await list_models(await launch_for(account))
+        yield Finding("sign-in", "ok", f"{who}: signed in, with {plural(len(models), 'model')}.")
+    except Refused as refusal:
+        kind = refusal.outcome.kind
+        fix = f"Run `agytui account login {account.name}`." if kind == "signed_out" else "Open plain agy to see why."
+        yield Finding("sign-in", "fail", f"{who}: {HEADLINES[kind]}.", fix)
+    except Problem as problem:
+        yield Finding("sign-in", "fail", f"{who}: {problem}", "Mend that, and run this again.")
