@@ -1,6 +1,7 @@
 """The accounts, each with its state and its tightest bucket."""
 
 from rich.text import Text
+from textual import events
 from textual.binding import Binding
 
 from agytui import formats
@@ -42,6 +43,7 @@ class AccountsPane(Pane, can_focus=True):
             under_cursor = self.has_focus and position == self.cursor
             name.append(facts.account.name, "reverse" if under_cursor else "bold" if position == active else "")
             name.append(" ⚑" * (facts.account.id == self.scene.survey.pool.pinned), "accent")
+            name.apply_meta({"account": position})
             lines.append(spread(name, self._summary(facts, now), width))
             if facts.reading.email and self.roomy and len(known) <= _ROWS // 2:
                 lines.append(Text(f"    {facts.reading.email}", "muted"))
@@ -50,6 +52,13 @@ class AccountsPane(Pane, can_focus=True):
     def action_move(self, step: int) -> None:
         self.cursor = (self.cursor + step) % max(1, len(self.scene.survey.accounts))
         self.redraw()
+
+    async def on_click(self, event: events.Click) -> None:
+        """One click points at an account, and a double click switches to it."""
+        if (position := event.style.meta.get("account")) is not None:
+            self.action_move(position - self.cursor)
+            if event.chain == 2:
+                await self.action_switch()
 
     async def action_switch(self) -> None:
         await self.app.run_action(f"flow('driving.switch', {self.cursor + 1})")

@@ -26,7 +26,15 @@ class Choice(NamedTuple):
 class Dialog(ModalScreen[str | None]):
     """Its result is the key of the choice that was made, or None."""
 
-    BINDINGS = [Binding("escape", "dismiss", "Close")]
+    BINDINGS = [
+        Binding("escape", "dismiss", "Close"),
+        Binding("j", "move('cursor_down', 'scroll_down')"),
+        Binding("k", "move('cursor_up', 'scroll_up')"),
+        Binding("g", "move('first', 'scroll_home')"),
+        Binding("G", "move('last', 'scroll_end')"),
+        Binding("ctrl+d", "move('page_down', 'page_down')"),
+        Binding("ctrl+u", "move('page_up', 'page_up')"),
+    ]
 
     def __init__(
         self,
@@ -68,6 +76,10 @@ class Dialog(ModalScreen[str | None]):
     def _listen(self) -> None:
         self._stray_keys = None
         self.query_one(".keys", Static).update(self.content(self.keys()))
+
+    async def action_move(self, in_list: str, in_text: str) -> None:
+        if self.focused:
+            await self.focused.run_action(in_list if isinstance(self.focused, OptionList) else in_text)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """Typing that strays in here must not reach the keys that work anywhere."""
@@ -114,7 +126,8 @@ class Picker(Dialog):
         self.row = self._rows[event.option_index][0]
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(self._rows[event.option_index][0])
+        self.row = self._rows[event.option_index][0]
+        self.dismiss(self.row)
 
 
 class Question(Dialog):

@@ -12,6 +12,7 @@ from agytui import formats
 from agytui.accounts.rules import check_running
 from agytui.conversations import wording
 from agytui.errors import Problem
+from agytui.ui.keymap import key_for
 from agytui.ui.lines import wrapped
 from agytui.ui.pane import Pane
 from agytui.ui.scene import Scene
@@ -24,7 +25,11 @@ class EventsPane(Pane):
 
     def titles(self, now: float) -> tuple[str, str]:
         problems = len(self.scene.survey.problems)
-        return "Events" + (f" · {formats.plural(problems, 'problem')}" if problems else ""), "e shows all" * self._more
+        more = f"{key_for(self.app, 'events')} shows all" if self._more else ""
+        return "Events" + (f" · {formats.plural(problems, 'problem')}" if problems else ""), more
+
+    async def on_click(self) -> None:
+        await self.app.run_action("flow('looking.events')")
 
     def lines(self, width: int, now: float) -> list[Text]:
         lines = list(islice(event_lines(self.app.console, self.scene, width, now), self.size.height + 1))

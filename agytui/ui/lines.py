@@ -40,7 +40,8 @@ def wrapped(console: Console, text: Text | str, width: int, style: str = "") -> 
 
 
 def hint(key: str, what: str) -> Text:
-    return Text.assemble((key, "key"), " ", (what, "muted"))
+    """A click on it presses the key."""
+    return Text.assemble((key, "key"), " ", (what, "muted"), meta={"press": key})
 
 
 def to_strip(console: Console, line: Text) -> Strip:

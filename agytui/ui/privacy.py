@@ -1,7 +1,7 @@
 """Hides e-mail addresses and paths for screen sharing. It works on drawn lines, so it covers every widget."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,7 +35,8 @@ class Names(NamedTuple):
     """What is left of one when it is cut."""
 
 
-def names_in(emails: Iterable[str], folders: Iterable[str]) -> Names:
+@lru_cache(1)
+def names_in(emails: frozenset[str], folders: frozenset[str]) -> Names:
     def words() -> Iterator[str]:
         yield from (email.partition("@")[0] for email in emails)
         for folder in folders:

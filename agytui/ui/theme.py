@@ -1,8 +1,12 @@
-"""The two themes, and the named styles that the panes' text uses."""
+"""The themes, and the named styles that the panes' text uses."""
+
+from dataclasses import replace
 
 import rich.theme
 from textual.color import Color
 from textual.theme import Theme
+
+from agytui.config.habits import Display
 
 DARK = Theme(
     "agytui-dark",
@@ -33,6 +37,18 @@ LIGHT = Theme(
     dark=False,
     variables={"muted": "#5c6380", "rule": "#b0b6cc"},
 )
+# Good, warning and bad lie along the blue-yellow axis and differ in lightness, so red and green need not be told apart.
+DARK_SAFE = replace(DARK, name="agytui-dark-safe", success="#56b4e9", warning="#f0e442", error="#e8703a")
+LIGHT_SAFE = replace(LIGHT, name="agytui-light-safe", success="#0068b0", warning="#886a00", error="#7d1128")
+_CURSORS = dict.fromkeys(
+    ("block-cursor-text-style", "block-cursor-blurred-text-style", "input-cursor-text-style"), "reverse"
+)
+
+
+def theme_for(display: Display, *, no_colour: bool = False) -> Theme:
+    usual, safe = (DARK, DARK_SAFE) if display.theme == "dark" else (LIGHT, LIGHT_SAFE)
+    theme = safe if display.colour_blind else usual
+    return replace(theme, variables=theme.variables | _CURSORS) if no_colour else theme
 
 
 def text_styles(theme: Theme) -> rich.theme.Theme:

@@ -19,12 +19,14 @@ class TopBar(Pane):
         left = Text.assemble(
             (" agytui ", "brand"),
             (" DEMO ", "badge") if scene.demo else "",
+            (" PRIVATE ", "badge") if self.app.has_class("-private") else "",
             "  ",
             joined((*about, scene.model, formats.short_path(workspace))),
         )
         indexing = scene.indexing
         right = joined(
             (
+                Text("mistake in settings", "bad") if self.app.has_class("-misconfigured") else "",
                 Text(f"indexing {indexing.done:,} of {indexing.total:,}", "muted") if indexing.total else "",
                 self._doing(now),
             )

@@ -8,7 +8,7 @@ from agytui.ui.privacy import names_in, private_spans
 from tests.rig.rows import Builder, usage
 from tests.rig.screen import dashboard
 
-NAMES = names_in(["zorabel@example.com"], ["/srv/Hush Works/quokka"])
+NAMES = names_in(frozenset({"zorabel@example.com"}), frozenset({"/srv/Hush Works/quokka"}))
 
 
 def hidden(line):

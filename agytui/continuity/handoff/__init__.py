@@ -1,1 +1,0 @@
-"""A brief with which a fresh conversation takes over, built from the stored one with no model call."""

@@ -1,0 +1,50 @@
+"""Offers every action of the open screen to Textual's command palette."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from textual.binding import Binding
+from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+from textual.widget import Widget
+
+from agytui.ui.actions import Action, actions_on
+from agytui.ui.dashboard import Dashboard
+
+_WIDTH = 50
+
+
+class Actions(Provider):
+    async def discover(self) -> Hits:
+        for action in self._actions():
+            text = action.binding.description
+            yield DiscoveryHit(_row(Content(text), action), partial(self._run, action), text)
+
+    async def search(self, query: str) -> Hits:
+        matcher = self.matcher(query)
+        for action in self._actions():
+            text = action.binding.description
+            # A word of the description counts for more than letters scattered through it.
+            score = matcher.match(text) + 100 * (query.casefold() in f"{action.binding.id or ''} {text}".casefold())
+            if score:
+                yield Hit(score, _row(Content(text), action), partial(self._run, action), text)
+
+    def _actions(self) -> Iterator[Action]:
+        screen = self.screen
+        usable = (it for it in actions_on(screen) if not isinstance(it.node, Widget) or it.node.display)
+        for action in sorted(usable, key=lambda action: isinstance(screen, Dashboard) and action.node is not self.app):
+            if action.binding.key == "1" and action.node is self.app and isinstance(screen, Dashboard):
+                for number, account in enumerate(screen.scene.survey.pool.listed, 1):
+                    switch = Binding("", f"flow('driving.switch', {number})", f"Switch to account {account.name}")
+                    yield action._replace(keys=str(number) * (number < 10), binding=switch)
+            elif action.binding.id != "palette":
+                yield action
+
+    async def _run(self, action: Action) -> None:
+        if not await self.app.run_action(action.binding.action, action.node):
+            self.app.notify(action.why_not or "Not just now.", severity="warning", markup=False)
+
+
+def _row(name: Content, action: Action) -> Content:
+    row = Content.assemble(name, " " * max(2, _WIDTH - name.cell_length), (action.keys, "bold $primary"))
+    return Content.assemble(row.stylize("dim"), (f"\n  {action.why_not}", "italic dim")) if action.why_not else row
