@@ -49,7 +49,7 @@ def names_in(emails: frozenset[str], folders: frozenset[str]) -> Names:
 
 def _is_private(word: str, names: Names) -> bool:
     bare = word.strip(_AROUND).casefold()
-    is_cut = word.endswith("…") or len(bare) >= _SHORTEST_START
+    is_cut = word.endswith("…") or (len(bare) >= _SHORTEST_START and bare != "agytui")
     return bool(_PRIVATE.search(word)) or bare in names.whole or (is_cut and bare in names.starts)
 
 

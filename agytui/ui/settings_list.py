@@ -12,6 +12,7 @@ from agytui.config.settings import Setting, all_settings, find_setting
 from agytui.paths import config_path
 from agytui.text import clean, one_line
 from agytui.ui.dialogs import Choice, Picker
+from agytui.ui.lines import hint, joined
 
 
 class SettingsList(Picker):
@@ -31,6 +32,9 @@ class SettingsList(Picker):
     def controls(self) -> ComposeResult:
         yield from super().controls()
         yield Static(classes="about")
+
+    def keys(self) -> Text:
+        return joined((hint("enter", "change"), hint("d", "default"), hint("esc", "close")), gap="   ")
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         setting = find_setting(self._rows[event.option_index][0])

@@ -9,7 +9,9 @@ from agytui.ui.dialogs import Dialog
 from agytui.ui.events_pane import event_lines
 from agytui.ui.flows.desk import Desk
 from agytui.ui.keymap import checked
+from agytui.ui.lines import wrapped
 
+_COLUMN = 17
 _STYLES = {"ok": "good", "note": "muted", "warn": "warn", "fail": "bad"}
 
 
@@ -27,10 +29,12 @@ async def doctor(desk: Desk) -> None:
     from agytui.supervisor.doctor.examination import examine
     from agytui.supervisor.doctor.finding import MARKS
 
-    lines = []
+    lines, width = [], min(desk.app.size.width, 90) - 6
     for finding in await examine(lambda config: checked(config.keys).mistakes):
-        lines.append(
-            Text.assemble((f"{MARKS[finding.status]} {finding.check}  ", _STYLES[finding.status]), finding.text)
-        )
-        lines += [Text(f"  → {finding.fix}", "muted")] if finding.fix else []
+        head = Text.assemble((f"{MARKS[finding.status]} {finding.check}", _STYLES[finding.status]))
+        head.pad_right(_COLUMN - head.cell_len)
+        fix = f"\n→ {finding.fix}" if finding.fix else ""
+        for line in wrapped(desk.app.console, Text.assemble(finding.text, (fix, "muted")), width - _COLUMN):
+            lines.append(head + line)
+            head = Text(" " * _COLUMN)
     await desk.show(Dialog("Doctor", lines))
