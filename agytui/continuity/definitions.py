@@ -25,7 +25,7 @@ _CODE = re.compile(
     rf"\s*+{_MODIFIERS}*+(?:function\*?|func|fn|fun|def|class|interface|struct|enum|trait|impl|module|record|object"
     r"|type|typedef|protocol|message|service|rpc|#define|(?i:create (?:table|view|index|function)))[ <(]"
     rf"|{_MODIFIERS}*+(?:const|let|var|val) "
-    rf"|\s*+(?:{_MODIFIERS}++|const |val )(?:[\w<>\[\],.?]++ )?[\w$]++ ?[(=:<]"
+    rf"|\s*+(?:{_MODIFIERS}++|(?:const |val )++(?=[A-Z]))(?:[\w<>\[\],.?]++ )?[\w$]++ ?[(=:<]"
     r"|\s*+[A-Z][A-Z0-9_]++ *+[:?]?=[^=]"
     r"|(?!(?:if|for|while|switch|return|else|do)\b)[A-Za-z_][\w:*&<>, ]*+\([^;]*\)[\w ]*+\{"
     r"|[ \t]{1,4}(?!(?:if|for|while|switch|catch|return)\b)[\w$]++\([^()]*+\)(?:: [^{;]++| )\{"

@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from collections.abc import Sequence
 from typing import IO
 
 import msgspec
@@ -27,23 +28,23 @@ class Capture(Struct):
     skipped: int = 0
 
 
-def capture(store: Store, limits: Checkpoints) -> Capture:
-    """The caller holds the lock."""
+def capture(store: Store, limits: Checkpoints, ignored: Sequence[bytes] = ()) -> Capture:
+    """`ignored` are left out beside what git ignores now. The caller holds the lock."""
     last = store.load("capture", Capture) or Capture()
     try:
-        return _capture(store, limits, last)
+        return _capture(store, limits, ignored, last)
     except git.GitFailed:
         if not last.tree:
             raise
-        return _capture(store, limits, Capture())  # the last tree may be what is damaged
+        return _capture(store, limits, ignored, Capture())  # the last tree may be what is damaged
 
 
 def commit_header(ref: str, at: float, message: bytes) -> bytes:
     return b"commit %s\ncommitter agytui <> %d +0000\n%s" % (ref.encode(), at, _data(message))
 
 
-def _capture(store: Store, limits: Checkpoints, last: Capture) -> Capture:
-    scan, known = Scan(store, limits), last.stamps
+def _capture(store: Store, limits: Checkpoints, ignored: Sequence[bytes], last: Capture) -> Capture:
+    scan, known = Scan(store, limits, ignored), last.stamps
     changed = [path for path, stamp in scan.stamps.items() if stamp == UNSETTLED or known.get(path) != stamp]
     for path in filter(exclusions.has_secret_name, changed):
         del scan.stamps[path]

@@ -3,7 +3,7 @@
 import os
 import stat
 
-from agytui.continuity.checkpoints.model import LINK
+from agytui.continuity.checkpoints.model import LINK, Version, blob_id
 
 _FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK"))
 
@@ -28,3 +28,13 @@ def read_entry(path: bytes, limit: int) -> tuple[int, bytes] | None:
         return None
     except OSError as error:
         raise Unsaveable(f"unreadable ({error.strerror})") from error
+
+
+def version_at(path: bytes, limit: int) -> Version | None:
+    entry = read_entry(path, limit)
+    return Version(entry[0], blob_id(entry[1])) if entry else None
+
+
+def is_folder(path: bytes) -> bool:
+    """And not a link to one."""
+    return os.path.isdir(path) and not os.path.islink(path)

@@ -75,6 +75,10 @@ class Plan(Struct, frozen=True):
     def empty(self) -> bool:
         return not (self.changes or self.made or self.removed)
 
+    @property
+    def blobs(self) -> set[str]:
+        return {version.blob for change in self.changes for version in (change.before, change.after) if version}
+
 
 class Journal(Struct, frozen=True):
     """The latest restore. It is written before the first file changes."""

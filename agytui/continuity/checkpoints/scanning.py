@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -31,14 +32,14 @@ def check_suitable(workspace: Path) -> None:
 
 
 class Scan:
-    def __init__(self, store: Store, limits: Checkpoints) -> None:
+    def __init__(self, store: Store, limits: Checkpoints, ignored: Iterable[bytes] = ()) -> None:
         self.stamps: dict[bytes, int] = {}
         self.notes = Notes()
         self._store = store
         self._limits = limits
         self._ours = os.fsencode(os.path.realpath(paths.data_dir()))
         self._started = time.time_ns()
-        self._ignored: set[bytes] = set()
+        self._ignored = set(ignored)
         self._repositories: list[bytes] = []
         self._bytes = 0
         self._waiting = [b""] if os.path.lexists(store.root) else []

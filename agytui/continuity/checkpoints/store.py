@@ -66,12 +66,12 @@ class Store:
         return self.load("journal", Journal)
 
     def checkpoints(self) -> list[Checkpoint]:
-        """Newest first."""
+        """Newest first. One whose commit is lost does not hide the rest."""
         with self.explained():
             if not (self.path / "HEAD").exists():
                 return []
-            lines = git.run(self.path, "for-each-ref", "--format=%(contents)", REFS).split(b"\n")
-        found = [msgspec.json.decode(line, type=Checkpoint) for line in lines if line]
+            listing = git.run(self.path, "log", "--no-walk", "--ignore-missing", f"--glob={REFS}", "--format=%B")
+        found = [msgspec.json.decode(line, type=Checkpoint) for line in listing.split(b"\n") if line]
         return sorted(found, key=lambda checkpoint: -checkpoint.number)
 
     def find(self, prefix: str) -> Checkpoint:
@@ -111,6 +111,17 @@ class Store:
 
     def differences(self, old: str, new: str) -> list[Change]:
         """Between two trees, by path."""
-        before, after = self.versions(old), self.versions(new)
-        differing = {path for path, _ in before.items() ^ after.items()}
-        return [Change(path, before.get(path), after.get(path)) for path in sorted(differing)]
+        old_modes, new_modes, found = self.notes(old).modes, self.notes(new).modes, {}
+        fields = git.run(self.path, "diff-tree", "-r", "-z", old, new, "--", "files/").split(b"\0")
+        for head, name in zip(fields[::2], fields[1::2], strict=False):
+            path, (old_mode, new_mode, old_blob, new_blob, _) = name.removeprefix(b"files/"), head[1:].decode().split()
+            before, after = int(old_mode, 8), int(new_mode, 8)
+            found[path] = Change(
+                path,
+                Version(old_modes.get(path, before), old_blob) if before else None,
+                Version(new_modes.get(path, after), new_blob) if after else None,
+            )
+        if mode_only := {path for path, _ in old_modes.items() ^ new_modes.items()} - found.keys():
+            were, are = self.versions(old), self.versions(new)
+            found |= {path: Change(path, were[path], are[path]) for path in mode_only}
+        return [found[path] for path in sorted(found)]

@@ -2,12 +2,15 @@
 
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import msgspec
 
 from agytui import formats, system
 from agytui.config.keeping import Checkpoints
 from agytui.continuity.checkpoints import git
-from agytui.continuity.checkpoints.model import Checkpoint
+from agytui.continuity.checkpoints.model import Checkpoint, Journal
 from agytui.continuity.checkpoints.scanning import MEGABYTE
 from agytui.continuity.checkpoints.store import REFS, Store
 
@@ -26,9 +29,7 @@ def tidy(store: Store, limits: Checkpoints, checkpoints: list[Checkpoint], newes
     """The caller holds the lock. What the latest restore needs for its undo is always kept."""
     journal = store.journal()
     spared = {checkpoints[0].id, journal.saved if journal else ""}
-    needed = {newest_tree}
-    for change in journal.plan.changes if journal else ():
-        needed.update(version.blob for version in (change.before, change.after) if version)
+    needed = {newest_tree, *(journal.plan.blobs if journal else ())}
 
     def drop(unwanted: list[Checkpoint]) -> bool:
         ids = {checkpoint.id for checkpoint in unwanted} - spared
@@ -42,9 +43,9 @@ def tidy(store: Store, limits: Checkpoints, checkpoints: list[Checkpoint], newes
 
     drop(expired(checkpoints, limits, time.time()))
     if len(_packs(store)) > _MOST_PACKS or too_large():
-        _repack(store, needed)
+        _repack(store, checkpoints, needed)
     while too_large() and drop([each for each in checkpoints if each.id not in spared][len(checkpoints) // 2 - 1 :]):
-        _repack(store, needed)
+        _repack(store, checkpoints, needed)
     _sweep(store, limits)
 
 
@@ -52,10 +53,10 @@ def _packs(store: Store) -> list[Path]:
     return list((store.path / "objects" / "pack").glob("pack-*.pack"))
 
 
-def _repack(store: Store, needed: set[str]) -> None:
+def _repack(store: Store, checkpoints: list[Checkpoint], needed: set[str]) -> None:
     """git only adds a pack. The old ones are removed here, so a git that outlives a killed agytui does no harm."""
-    tips = "".join(f"{tip}\n" for tip in needed).encode()
-    new = git.run(store.path, "pack-objects", "-q", "--revs", "--all", "objects/pack/pack", stdin=tips).decode().split()
+    tips = "".join(f"{tip}\n" for tip in (*(f"{REFS}/{each.id}" for each in checkpoints), *needed)).encode()
+    new = git.run(store.path, "pack-objects", "-q", "--revs", "objects/pack/pack", stdin=tips).decode().split()
     for pack in _packs(store):
         if pack.stem.removeprefix("pack-") not in new:
             for suffix in (".idx", ".rev", ".pack"):
@@ -69,7 +70,14 @@ def _sweep(store: Store, limits: Checkpoints) -> None:
         lock = other.with_suffix(".lock")
         if other != store.path and other.stat().st_mtime < oldest and not system.is_held(lock):
             with system.exclusive(lock):
-                if other.stat().st_mtime < oldest:
+                if other.stat().st_mtime < oldest and not _is_interrupted(other):
                     other.rename(other.with_suffix(".gone"))
     for gone in store.path.parent.glob("*.gone"):
         shutil.rmtree(gone, ignore_errors=True)
+
+
+def _is_interrupted(repository: Path) -> bool:
+    """Then it may have the only copy of some files."""
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        return not msgspec.msgpack.decode((repository / "journal").read_bytes(), type=Journal).done
+    return False

@@ -1,0 +1,43 @@
+"""Markdown that outside text cannot break out of."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from agytui import formats
+from agytui.continuity.handoff.sizing import estimate, fitting
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def code(text: str) -> str:
+    ticks, line = _ticks(text, 1), text.replace("\n", " ")
+    return f"{ticks} {line} {ticks}" if "`" in text else f"`{line}`"
+
+
+def fenced(text: str, indent: str = "") -> str:
+    ticks = _ticks(text, 3)
+    return "\n".join(indent + line for line in (ticks, *text.strip("\n").split("\n"), ticks))
+
+
+def by_folder(names: Iterable[str]) -> list[str]:
+    """Every name, with each folder written once."""
+    folders: dict[str, list[str]] = {}
+    for name in sorted(names):
+        folder, slash, last = name.rpartition("/")
+        folders.setdefault(folder + slash, []).append(f'"{last}"' if " " in last else last)
+    return [f"- {code(folder or './')}: {code(' '.join(lasts))}" for folder, lasts in folders.items()]
+
+
+def name_list(names: list[str], room: int) -> list[str]:
+    """In full if that fits; otherwise the first ones, and a count of the rest in each top folder."""
+    if len(names) <= room and estimate("\n".join(lines := [f"- {code(name)}" for name in names])) <= room:
+        return lines
+    if len(names) <= room and estimate("\n".join(lines := by_folder(names))) <= room:
+        return lines
+    lines = fitting((f"- {code(name)}" for name in names), room - 70)
+    rest = Counter("".join(name.partition("/")[:2]) if "/" in name else "./" for name in names[len(lines) :])
+    where = ", ".join(fitting((f"{count:,} in {code(folder)}" for folder, count in rest.most_common()), 50))
+    return [*lines, f"- {formats.plural(rest.total(), 'more file')}: {where}"]

@@ -1,0 +1,1 @@
+"""The screens for checkpoints and the handoff."""
