@@ -17,6 +17,7 @@ T = TypeVar("T")
 FORMAT_VERSION = 1
 ROW_LIMIT = 256 * 2**20
 SETTLE_SECONDS = 1.0
+_CACHED_PAGES = 24  # few are read twice, and reusing a buffer is quicker than getting a new one
 _RETRY_PAUSES = (0.002, 0.01, 0.05, 0.2, 0)
 _SHARED_RANGE = (0x40000002, 510)  # the bytes that every SQLite reader locks
 _IN_USE_BYTE = 128  # each open connection locks this byte of the -shm file
@@ -82,6 +83,7 @@ def read(path: str, query: Callable[[sqlite3.Connection], T]) -> T:
         try:
             with _connect(path, before) as db:
                 db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, ROW_LIMIT)
+                db.execute(f"PRAGMA cache_size = {_CACHED_PAGES}")
                 db.execute("BEGIN")
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT_VERSION:

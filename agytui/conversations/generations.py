@@ -63,8 +63,8 @@ def split_attempts(stored: pb.Usage, attempts: Sequence[pb.Attempt]) -> tuple[Us
 
     The list of attempts repeats the one that answered, and the stored figure may be that one or the sum of them all.
     """
-    usage = _usage(stored)
-    if usage != _NOTHING and len(attempts) < 2 and not (attempts and attempts[0].error):
+    usage, count = Usage(stored.input, stored.cache_read, stored.output, stored.thinking), len(attempts)
+    if (count == 0 or (count == 1 and not attempts[0].error)) and usage != _NOTHING:
         return usage, ()
     spent = [(attempt, cost) for attempt in attempts if (cost := _usage(attempt.usage)) != _NOTHING]
     costs = [cost for _, cost in spent]
@@ -87,6 +87,14 @@ def decode_context(blob: bytes, *, first: bool) -> Context | None:
         else:
             parts[_GROUPS.get(group.kind) or one_line(clean(group.name), 20).lower()] += group.tokens
     return Context(used, generation.limit or None, generation.model, tuple((+parts).most_common())) if used else None
+
+
+def bare_context(generations: Sequence[Generation]) -> Context | None:
+    """The gauge without its parts, which spares reading the newest row, the size of the whole prompt, again."""
+    for generation in reversed(generations):
+        if used := window_used(generation, first=generation is generations[0]):
+            return Context(used, generation.limit or None, generation.model)
+    return None
 
 
 def window_used(generation: Generation, *, first: bool) -> int:

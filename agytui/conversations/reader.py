@@ -14,7 +14,7 @@ from agytui.conversations import database
 from agytui.conversations import schema_pb2 as pb
 from agytui.conversations.calls import Mark, decode_mark, join_calls
 from agytui.conversations.compactions import find_compactions
-from agytui.conversations.generations import Generation, decode_context, decode_generation
+from agytui.conversations.generations import Generation, bare_context, decode_context, decode_generation
 from agytui.conversations.model import (
     IN_FLIGHT,
     Call,
@@ -58,7 +58,9 @@ class _Rows(NamedTuple):
 
 
 class Reader:
-    """Follows one file. With `outline`, it decodes only the steps that totals, the title and the state need."""
+    """Follows one file. With `outline`, it decodes only the steps that totals, the title and the state need,
+    and leaves out what fills the context.
+    """
 
     def __init__(self, path: str, *, outline: bool = False) -> None:
         self.path = path
@@ -98,7 +100,7 @@ class Reader:
             steps=steps,
             calls=self._figures[0],
             compactions=self._figures[1],
-            context=newest_context(db),
+            context=bare_context(list(rows.generations.values())) if self._outline else newest_context(db),
             refusals=tuple((row.model, row.error) for row in rows.generations.values() if row.error),
             finished_at_step=turn_end.last_step if turn_end else -1,
             modified=modified,

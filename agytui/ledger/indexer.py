@@ -9,7 +9,6 @@ from agytui.accounts.pool import Account
 from agytui.accounts.secrets import mask_secrets
 from agytui.agy.walls import Wall
 from agytui.conversations.folders import conversation_files
-from agytui.ledger import texts
 from agytui.ledger.scan import Scan, scan_file
 from agytui.text import hidden
 
@@ -41,7 +40,6 @@ def update(
     """Index every file that has changed, or only those written after `since`."""
     accounts = tuple(accounts)
     files = changed_files(db, accounts, since)
-    texts.forget_deleted()
     batch: list[Scan] = []
     due = 0.0
     for done, scan in enumerate(_scans(list(files), accounts), 1):

@@ -46,6 +46,12 @@ def newest_files(db: sqlite3.Connection) -> dict[int, str]:
     return {key: os.fsdecode(path) for key, path, _ in rows}
 
 
+def revision(db: sqlite3.Connection) -> tuple[object, ...]:
+    """Differs when a file has been indexed with something new, or forgotten."""
+    query = "SELECT count(*), total(active_at), total(length(state)), total(length(signature)) FROM files"
+    return tuple(db.execute(query).fetchone())
+
+
 def skipped(db: sqlite3.Connection) -> list[Skipped]:
     rows = db.execute("SELECT path, problem FROM files WHERE problem != '' ORDER BY path")
     return [Skipped(os.fsdecode(path), problem) for path, problem in rows]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agytui.ledger.texts import GAP, STEP_BITS, phrase, rows_of
-from agytui.text import clean
+from agytui.text import clean, one_line
 
 MAX_WORDS = 12
 MAX_LENGTH = 200
@@ -48,6 +48,20 @@ def matches(db: sqlite3.Connection, conversation: str, words: Sequence[str], cou
         if found := [Match(row - first, kind, _around_first(marked)) for row, kind, marked in rows]:
             return found
     return []
+
+
+def glimpse(db: sqlite3.Connection, conversation: str) -> list[Match]:
+    """The first prompt, the last one, and the last reply."""
+    found = {}
+    for (key,) in db.execute("SELECT key FROM sources WHERE id = ?", (conversation,)).fetchall():
+        first, last = rows_of(key)
+        for kind, order in (("prompt", "ASC"), ("prompt", "DESC"), ("reply", "DESC")):
+            query = (
+                f"SELECT rowid, text FROM passages WHERE rowid BETWEEN ? AND ? AND kind = ? ORDER BY 1 {order} LIMIT 1"
+            )
+            for row, text in db.execute(query, (first, last, kind)):
+                found[row] = Match(row - first, kind, (one_line(text.replace(GAP, ""), _TAIL),))
+    return sorted(found.values())
 
 
 def _around_first(marked: str) -> tuple[str, ...]:

@@ -15,6 +15,8 @@ from agytui.errors import Problem
 from agytui.ledger.scan import Scan, scan_file
 from agytui.text import hidden, hide
 
+_LARGE = 2**24
+
 
 def scan_in_parallel(paths: list[str], count: int) -> Iterator[Scan]:
     """Roughly in order."""
@@ -46,7 +48,8 @@ def _work(paths: list[str], secrets: tuple[str, ...], results: Connection, inher
     for pipe in inherited:  # or a write to a dead parent would wait for ever
         pipe.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.freeze()
+    gc.disable()  # a scan makes many objects and no cycles
+    bytes(_LARGE)  # once it has freed a block this large, glibc keeps its heap instead of faulting it in for each file
     hide(*secrets)
     with suppress(ConnectionError):
         for path in paths:

@@ -83,6 +83,7 @@ class Bookkeeper:
                 if waiting := await asyncio.to_thread(once_more_if_damaged, self._index_if_few):
                     self._emit(Indexing(0, waiting))
                     await backfill(lambda done, total: self._emit(Indexing(done, total)))
+                await asyncio.to_thread(texts.forget_deleted)
                 self._trouble = ""
             except Problem as problem:
                 self._trouble = str(problem)
@@ -91,7 +92,6 @@ class Bookkeeper:
 
     def _index_if_few(self) -> int:
         """Gives the number of files that still wait."""
-        texts.forget_deleted()
         with open_ledger() as db:
             files = indexer.changed_files(db, self._pool().accounts)
             if len(files) > _FEW:

@@ -14,14 +14,14 @@ from agytui.config.loading import current_config
 from agytui.continuity.breakers import LOOPS, findings
 from agytui.conversations.database import Signature, Unreadable
 from agytui.conversations.folders import conversation_files
-from agytui.conversations.model import Conversation
+from agytui.conversations.model import Conversation, Tool
 from agytui.conversations.needless import needless_reads
 from agytui.conversations.reader import Reader
 from agytui.ledger import indexer, texts
 from agytui.ledger.store import open_ledger, open_texts
 from agytui.ledger.texts import Waste
 from agytui.supervisor.backfill import serve
-from agytui.text import clean, hidden
+from agytui.text import clean, hidden, one_line
 
 
 def index_texts(progress: indexer.Progress) -> None:
@@ -52,9 +52,13 @@ def index_texts(progress: indexer.Progress) -> None:
 
 def waste_of(conversation: Conversation, limits: Breakers) -> Iterator[Waste]:
     """Less what a fork inherited."""
+    tools = {step.index: step for step in conversation.steps if isinstance(step, Tool)}
     for trip in findings(conversation, limits):
         if trip.rule in LOOPS and trip.step > conversation.forked_at:
-            yield Waste("loop", trip.evidence, trip.step, trip.at, trip.repeats, trip.tokens)
+            repeated = tools[trip.step]
+            yield Waste(
+                "loop", one_line(repeated.target or repeated.name), trip.step, trip.at, trip.repeats, trip.tokens
+            )
     for read in needless_reads(conversation):
         if read.tool.index > conversation.forked_at:
             yield Waste(read.kind, read.subject, read.tool.index, read.tool.at, 1, read.tokens)
@@ -67,5 +71,5 @@ def _id_of(path: str) -> str:
 if __name__ == "__main__":
     import psutil
 
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(5, psutil.Process().nice())))
     serve(index_texts)

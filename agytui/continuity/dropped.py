@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from agytui.continuity.changes import changed_files, read_files
 from agytui.conversations.model import Checkpoint, Compaction, Conversation, Prompt, Reply, Step, Tool
 
 _DEFINED = re.compile(
@@ -39,10 +42,10 @@ def dropped_by(conversation: Conversation) -> list[Dropped]:
         if compaction.silent or not summary:
             found.append(Dropped(compaction, "", [], [], [], []))
             continue
-        before = [step for step in conversation.steps if start <= step.index < summary.index]
+        before = tuple(step for step in conversation.steps if start <= step.index < summary.index)
         after = f"{summary.summary}\n{summary.requests}"
         words = set(_WORD.findall(after))
-        files = list(dict.fromkeys((*_files(before), *carried_files)))
+        files = list(dict.fromkeys((*_files(replace(conversation, steps=before)), *carried_files)))
         names = list(dict.fromkeys((*_names(before), *carried_names)))
         carried_files = [file for file in files if _names_file(after, file)]
         carried_names = [name for name in names if name in words]
@@ -53,12 +56,8 @@ def dropped_by(conversation: Conversation) -> list[Dropped]:
     return found
 
 
-def _files(steps: Iterable[Step]) -> list[str]:
-    changed: dict[str, bool] = {}
-    for step in steps:
-        if isinstance(step, Tool) and step.action in ("read", "edit", "write") and step.target and not step.failed:
-            changed[step.target] = changed.get(step.target, False) or step.action != "read"
-    return sorted(changed, key=lambda file: not changed[file])
+def _files(part: Conversation) -> list[str]:
+    return [file.name for file in (*changed_files(part), *read_files(part))]
 
 
 def _names(steps: Iterable[Step]) -> list[str]:

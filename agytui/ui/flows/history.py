@@ -1,0 +1,132 @@
+"""The History screen, and what can be done with a conversation from there."""
+
+import asyncio
+import os
+from bisect import bisect_left
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from rich.text import Text
+
+from agytui import formats
+from agytui.continuity.dropped import dropped_by
+from agytui.conversations.database import Unreadable
+from agytui.conversations.model import Conversation
+from agytui.conversations.reader import Reader
+from agytui.errors import Problem
+from agytui.ledger.listing import Listed
+from agytui.ui.dialogs import Picker, Question
+from agytui.ui.flows.desk import Desk
+from agytui.ui.flows.running import run_flow
+from agytui.ui.history.dropped import DroppedScreen
+from agytui.ui.history.screen import Browsing, HistoryScreen
+from agytui.ui.pages.page import Page
+from agytui.ui.turn.pane import TurnPane
+
+_DELETED = "This conversation's file was deleted. Only its figures are kept."
+_LOOK_AGAIN = 0.01
+_browsing: WeakKeyDictionary[Desk, Browsing] = WeakKeyDictionary()
+
+
+async def browse(desk: Desk) -> None:
+    if desk.app.screen is desk.dashboard:
+        await desk.app.push_screen(HistoryScreen(desk, _browsing.setdefault(desk, Browsing())))
+
+
+async def choose_filter(desk: Desk, screen: HistoryScreen) -> None:
+    """Choosing a value that is set takes it off again."""
+    filters = screen.browsing.filters
+    facets = list(screen.catalog.facets()) if screen.catalog else []
+    if not (facets or filters):
+        raise Problem("The conversations have the same state, account, model and workspace, so no filter would help.")
+    rows = [
+        (
+            str(number),
+            Text.assemble(
+                ("● " if filters.get(facet) == value else "  ", "accent"),
+                (f"{facet:<11}", "muted"),
+                formats.short_path(value) or "unknown",
+                (f"  {count:,}", "muted"),
+            ),
+        )
+        for number, (facet, value, count) in enumerate(facets)
+    ]
+    answer = await desk.ask(Picker("Filter", [("all", Text("  Everything")), *rows]))
+    if answer == "all":
+        filters.clear()
+    else:
+        facet, value, _ = facets[int(answer)]
+        if filters.pop(facet, None) != value:
+            filters[facet] = value
+    screen.relist()
+
+
+async def open_at(desk: Desk, path: str, step: int | None = None) -> bool:
+    """In the live-turn view. False if it cannot be shown, in which case the view says why."""
+    if not path:
+        raise Problem(_DELETED)
+    while isinstance(desk.app.screen, Page):
+        await desk.app.pop_screen()
+    follower, scene = desk.supervisor.follower, desk.scene
+    desk.dashboard.hide_welcome()
+    follower.follow(path, picked=True)
+    while not (scene.viewed and scene.viewed.conversation.path == path):
+        if follower.path != path or (scene.failure and scene.failure.path == path):
+            return False
+        await asyncio.sleep(_LOOK_AGAIN)
+    pane = desk.dashboard.query_one(TurnPane)
+    pane.focus()
+    pane.action_follow()
+    if step is not None and scene.steps:
+        position = min(bisect_left(scene.steps, step, key=lambda it: it.index), len(scene.steps) - 1)
+        pane.sheet.unfolded.add(step)
+        pane._select(position)
+    return True
+
+
+async def dropped(desk: Desk, listed: Listed) -> None:
+    conversation = await _read(listed)
+    if not conversation.compactions:
+        raise Problem("This conversation has not been compacted, so nothing was dropped.")
+    found = await asyncio.to_thread(dropped_by, conversation)
+    if isinstance(desk.app.screen, HistoryScreen):
+        await desk.app.push_screen(DroppedScreen(desk, conversation, found))
+
+
+async def resume(desk: Desk, listed: Listed) -> None:
+    if listed.parent:
+        raise Problem("A subagent is run by the conversation that started it. Resume that one.")
+    if await open_at(desk, listed.path):
+        await run_flow(desk, "driving.resume")
+
+
+async def hand_off(desk: Desk, listed: Listed) -> None:
+    if await open_at(desk, listed.path) and desk.scene.viewed:
+        await run_flow(desk, "handoff.review", desk.scene.viewed.conversation)
+
+
+async def export(desk: Desk, listed: Listed) -> None:
+    """A name that cannot be used is asked for again."""
+    from agytui.conversations import markdown
+
+    conversation = await _read(listed)
+    question = "A new Markdown file. Whatever looks like a secret is masked."
+    typed = formats.short_path(Path.home() / f"agy-{listed.id[:8]}.md")
+    while True:
+        typed = await desk.ask(Question("Export", question, typed))
+        path = desk.driver.link.workspace / os.path.expanduser(typed.strip().strip("'\""))
+        try:
+            await asyncio.to_thread(markdown.export, conversation, path)
+        except Problem as problem:
+            question = str(problem)
+        else:
+            return desk.tell(f"Exported to {formats.short_path(path)}.")
+
+
+async def _read(listed: Listed) -> Conversation:
+    if not listed.path:
+        raise Problem(_DELETED)
+    try:
+        return await asyncio.to_thread(Reader(listed.path).read)
+    except Unreadable as error:
+        raise Problem(f"Cannot read {formats.short_path(listed.path)}: {error}") from error

@@ -1,0 +1,1 @@
+"""The History screen, and what each summary dropped."""

@@ -1,0 +1,1 @@
+"""The Insight screen: one file a view."""

@@ -1,0 +1,185 @@
+"""A table that draws only the rows in view, so that its length costs nothing."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+
+from agytui.ui.pane import Pane
+from agytui.ui.scene import Scene
+
+R = TypeVar("R")
+
+_WHEEL = 3
+_GAP = 2
+_MARGINS = 3
+"""The cursor's mark and the scroll bar."""
+
+
+class Column(NamedTuple, Generic[R]):
+    name: str
+    width: int
+    """0 takes what the others leave."""
+    cell: Callable[[R], str | tuple[str, str]]
+    """The text, with or without a style."""
+    right: bool = False
+    needs: int = 0
+    """The width of table below which it is left out."""
+    sort: str = ""
+    tail: bool = False
+    """Its end says more than its start."""
+
+
+class Table(Pane, Generic[R], can_focus=True):
+    BINDINGS = [
+        Binding("up,k", "move(-1)", "Previous row", id="row_up"),
+        Binding("down,j", "move(1)", "Next row", id="row_down"),
+        Binding("pageup,ctrl+u", "page(-1)", "Page up", id="rows_page_up"),
+        Binding("pagedown,ctrl+d", "page(1)", "Page down", id="rows_page_down"),
+        Binding("home,g", "end(0)", "First row", id="row_first"),
+        Binding("end,G", "end(1)", "Last row", id="row_last"),
+    ]
+
+    class Moved(Message):
+        """The cursor is on another row, or the rows in view are others."""
+
+    class Chosen(Message):
+        """A row was clicked twice."""
+
+    class Sorted(Message):
+        def __init__(self, by: str) -> None:
+            super().__init__()
+            self.by = by
+
+    def __init__(
+        self, scene: Scene, columns: Sequence[Column[R]], key: Callable[[R], Hashable], empty: Callable[[], str]
+    ) -> None:
+        super().__init__(scene)
+        self.columns = columns
+        self.rows: Sequence[R] = ()
+        self.cursor = 0
+        self.top = 0
+        self.title = ""
+        self.sorted_by = "", False
+        self._key = key
+        self._empty = empty
+
+    @property
+    def current(self) -> R | None:
+        return self.rows[self.cursor] if self.rows else None
+
+    @property
+    def room(self) -> int:
+        return max(1, self.size.height - 1)
+
+    @property
+    def in_view(self) -> Sequence[R]:
+        return self.rows[self.top : self.top + self.room]
+
+    def show(self, rows: Sequence[R], *, stay: bool = True, on: Hashable = None) -> None:
+        """With `stay`, the cursor keeps to its row, or goes to the one with the key `on`."""
+        key = on or (None if self.current is None else self._key(self.current))
+        at = next((number for number, row in enumerate(rows) if self._key(row) == key), 0) if stay and key else 0
+        self.rows, self.top = rows, self.top + at - self.cursor
+        self.go_to(at)
+
+    def go_to(self, cursor: int) -> None:
+        self.cursor = max(0, min(cursor, len(self.rows) - 1))
+        self.redraw()
+        self.post_message(self.Moved())
+
+    def titles(self, now: float) -> tuple[str, str]:
+        return self.title, f"{self.cursor + 1:,} of {len(self.rows):,}" * bool(self.rows)
+
+    def lines(self, width: int, now: float) -> list[Text]:
+        room = self.room
+        self.top = max(0, min(max(self.top, self.cursor - room + 1), self.cursor, len(self.rows) - room))
+        if not self.rows:
+            drawn = [Text(), *(Text("  ") + line for line in self.paragraph(self._empty(), width - 4))]
+            return (drawn + [Text()] * room)[: room + 1]
+        columns = self._fitted(width)
+        start, end = self.top * room // len(self.rows), -(-(self.top + room) * room // len(self.rows))
+        drawn = [_line(" ", [(column, (self._heading(column), "muted")) for column in columns], " ")]
+        for number, row in enumerate(self.in_view):
+            here, thumb = self.top + number == self.cursor, start <= number < end and len(self.rows) > room
+            line = _line(
+                "▌" if here else " ", [(column, column.cell(row)) for column in columns], "▐" if thumb else " "
+            )
+            if here:
+                line.stylize_before("shaded", 0, -1)
+                line.stylize("bold", 0, -1)
+            drawn.append(line)
+        return drawn + [Text()] * (room + 1 - len(drawn))
+
+    def action_move(self, step: int) -> None:
+        self.go_to(self.cursor + step)
+
+    def action_page(self, step: int) -> None:
+        self.top += step * self.room
+        self.go_to(self.cursor + step * self.room)
+
+    def action_end(self, last: int) -> None:
+        self.go_to(len(self.rows) * last)
+
+    def on_resize(self) -> None:
+        self.post_message(self.Moved())
+
+    def on_mouse_scroll_up(self) -> None:
+        self.top -= _WHEEL
+        self.action_move(-_WHEEL)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.top += _WHEEL
+        self.action_move(_WHEEL)
+
+    def on_click(self, event: events.Click) -> None:
+        if (at := event.get_content_offset(self)) is None or not self.rows:
+            return
+        if at.y == 0:
+            edge = 1
+            for column in self._fitted(self.size.width):
+                if column.sort and edge <= at.x < edge + column.width + _GAP:
+                    self.post_message(self.Sorted(column.sort))
+                edge += column.width + _GAP
+        elif at.x == self.size.width - 1 and len(self.rows) > self.room:
+            self.go_to((at.y - 1) * len(self.rows) // max(1, self.room - 1))
+        elif self.top + at.y <= len(self.rows):
+            self.go_to(self.top + at.y - 1)
+            if event.chain == 2:
+                self.post_message(self.Chosen())
+
+    def _fitted(self, width: int) -> list[Column[R]]:
+        columns = [column for column in self.columns if width >= column.needs]
+        spare = width - _MARGINS + _GAP - sum(column.width + _GAP for column in columns)
+        loose = [column for column in columns if not column.width]
+        widths = iter(max(4, (spare + number) // len(loose)) for number in reversed(range(len(loose))))
+        return [column if column.width else column._replace(width=next(widths)) for column in columns]
+
+    def _heading(self, column: Column[R]) -> str:
+        by, reverse = self.sorted_by
+        return column.name + ("▴" if reverse else "▾") * bool(by and column.sort == by)
+
+
+def fit(text: str, width: int, *, right: bool = False, tail: bool = False) -> str:
+    """Exactly this many cells."""
+    spare = width - cell_len(text)
+    if spare >= 0:
+        return " " * spare + text if right else text + " " * spare
+    if tail:
+        return set_cell_size("…" + set_cell_size(text[::-1], max(0, width - 1))[::-1].lstrip(), width)
+    return set_cell_size(set_cell_size(text, max(0, width - 1)).rstrip() + "…", width)
+
+
+def _line(mark: str, cells: Sequence[tuple[Column[R], str | tuple[str, str]]], thumb: str) -> Text:
+    line = Text()
+    line.append(mark, "accent" if mark.strip() else None)
+    for number, (column, cell) in enumerate(cells, 1):
+        text, style = (cell, "") if isinstance(cell, str) else cell
+        shown = fit(text.replace("\n", " ").replace("\t", " "), column.width, right=column.right, tail=column.tail)
+        line.append(shown + " " * (_GAP if number < len(cells) else 1), style)
+    line.append(thumb, "rule" if thumb.strip() else None)
+    return line
