@@ -12,15 +12,19 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.widgets import TextArea
 
+from agytui.continuity.tasks import is_command
 from agytui.supervisor import prompts
 from agytui.text import clean
+from agytui.ui.advisor import Advisor
 from agytui.ui.pane import Pane
 from agytui.ui.prompt_line import PromptLine
+from agytui.ui.quota_pane import QuotaPane
 from agytui.ui.scene import Scene
 
 _TYPING = re.compile(r'(?<!\S)@"?([^\s"]*)$|\A/(\S*)$')
 _OFFERED = 8
 _SAVE_SECONDS = 1
+_ADVICE_PAUSE = 0.08
 
 
 class PromptBox(TextArea):
@@ -30,6 +34,7 @@ class PromptBox(TextArea):
         Binding("up", "recall(-1)", "Earlier prompt"),
         Binding("down", "recall(1)", "Later prompt"),
         Binding("tab", "complete", "Complete an @file or a /command; an @image is attached", priority=True),
+        Binding("ctrl+t", "app.flow('planning.take')", "Take the proposed model and effort"),
         Binding("ctrl+c", "copy_or_cancel", "Copy the selection, or cancel the turn"),
         Binding("escape", "leave", "Back to the panes", priority=True),
     ]
@@ -41,16 +46,46 @@ class PromptBox(TextArea):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(prompts.load_draft(), highlight_cursor_line=False)
+        self.advisor = Advisor(scene)
         self._scene = scene
         self._files: list[str] = []
         self._recalled: list[str] = []
         self._position = 0
         self._saving: Timer | None = None
+        self._advising: Timer | None = None
 
     def on_mount(self) -> None:
         self.cursor_blink = False
         self.move_cursor(self.document.end)
         self.set_class(bool(self.text), "-filled")
+        self.run_worker(self._keep_up(), group="outlook")
+
+    async def _keep_up(self) -> None:
+        while True:
+            if await self.advisor.keep_up():
+                self.show_outlook()
+            await asyncio.sleep(1 if self.advisor.account else _ADVICE_PAUSE)
+
+    def show_outlook(self) -> None:
+        for pane in self.screen.query(QuotaPane):
+            pane.stocks = self.advisor.outlook.stocks
+            pane.redraw()
+        self.show_advice()
+
+    def show_advice(self) -> None:
+        if self._advising:
+            self._advising.stop()
+        self._advising = self.set_timer(
+            _ADVICE_PAUSE, lambda: self.run_worker(self._advise(), group="advice", exclusive=True)
+        )
+
+    async def _advise(self) -> None:
+        text, facts, advice = self.text, self._scene.facts, None
+        if facts and text.strip() and not is_command(text):
+            advice = await self.advisor.advise(text, facts.account)
+        for line in self.screen.query(PromptLine):
+            line.advice = advice
+            line.redraw()
 
     def keep_draft(self) -> None:
         prompts.save_draft(self.text)
@@ -80,6 +115,7 @@ class PromptBox(TextArea):
     def on_text_area_changed(self) -> None:
         self.set_class(bool(self.text), "-filled")
         self._show_completions()
+        self.show_advice()
         if self._saving:
             self._saving.stop()
         self._saving = self.set_timer(_SAVE_SECONDS, self.keep_draft)

@@ -1,4 +1,6 @@
-"""The line above the prompt: where a prompt would go, or what Tab would complete."""
+"""The line above the prompt: where a prompt would go or what Tab would complete, and below it the advice."""
+
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -6,11 +8,24 @@ from agytui import formats
 from agytui.ui.lines import joined, spread
 from agytui.ui.pane import Pane
 
+if TYPE_CHECKING:
+    from agytui.continuity.advice import Advice
+
+_VERDICT_STYLES = {"go": "muted", "warn": "warn", "stop": "bad"}
+
 
 class PromptLine(Pane):
     completions: tuple[str, ...] = ()
+    advice: "Advice | None" = None
+
+    def on_mount(self) -> None:
+        self.styles.height = "auto"
 
     def lines(self, width: int, now: float) -> list[Text]:
+        steering = self.scene.driving.phase in ("working", "waiting")
+        return self._heading(width) + ([_advice_line(self.advice, width)] if self.advice and not steering else [])
+
+    def _heading(self, width: int) -> list[Text]:
         if self.completions:
             first, *rest = self.completions
             return [
@@ -32,3 +47,23 @@ class PromptLine(Pane):
 
     async def on_click(self) -> None:
         await self.app.run_action("prompt")
+
+
+def _advice_line(advice: "Advice", width: int) -> Text:
+    """The reason is the first to give way."""
+    from agytui.continuity import plan_wording, routing
+
+    fit, route = advice.routed, advice.route
+    in_quota = fit.need and fit.need.stock.rate.learned and fit.need.stock.left
+    amount = plan_wording.part(fit.need) if fit.need and in_quota else plan_wording.tokens(advice.forecast)
+    left = Text(f"   {advice.classed.name if advice.classed.why else 'any task'}")
+    if route and advice.switches:
+        left.append_tokens([(" → ", "muted"), (str(route), "accent"), (" ^t", "key")])
+    elif route:
+        left.append(f" · stay on {route.model.short_name}")
+    if width < 100:
+        reason = route.reason if route and route.reason != routing.CHEAPEST else advice.classed.why
+    else:
+        reason, amount = plan_wording.reason(advice), f"likely {amount}"
+    left.append(f"  {reason}", "muted")
+    return spread(left, Text(f" {amount} ", _VERDICT_STYLES[fit.verdict]), width)

@@ -1,5 +1,8 @@
-"""A bar for each bucket that the account has."""
+"""A bar for each bucket that the account has, with its pace and an estimate between readings."""
 
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 from rich.text import Text
 
 from agytui.accounts import wording
@@ -7,23 +10,37 @@ from agytui.accounts.standing import Bar, bars
 from agytui.ui.lines import hint, level
 from agytui.ui.pane import Pane
 
+if TYPE_CHECKING:
+    from agytui.continuity.pace import Stock
+
 _LABEL = 11
 _FULL_WORDING = 34
 
 
 class QuotaPane(Pane):
+    stocks: "tuple[Stock, ...]" = ()
+
     def titles(self, now: float) -> tuple[str, str]:
         facts = self.scene.facts
         age = wording.age(facts.reading, now).removesuffix(", stale") if facts else ""
         stale = facts and wording.is_stale(facts.reading, now)
-        return " · ".join(filter(None, ("Quota left", age))), "stale · a agy · u ask" * bool(stale)
+        estimated = facts and any(self._estimate(bar) != bar for bar in bars(facts, now))
+        note = "stale · a agy · u ask" if stale else "~ estimated since" if estimated else ""
+        return " · ".join(filter(None, ("Quota left", age))), note
 
     def lines(self, width: int, now: float) -> list[Text]:
         facts = self.scene.facts
         if facts is None:
             return [Text("Looking…", "muted")]
         stale = wording.is_stale(facts.reading, now)
-        lines = [line for bar in bars(facts, now) for line in self._bar(bar, width, now, stale)]
+        shown = bars(facts, now)
+        paced = [stock for stock in self.stocks if stock.pace and stock.bar in shown]
+        if not self.roomy:  # only the first to run out, or else the fastest
+            paced = sorted(paced, key=_urgency)[:1]
+        lines = []
+        for bar in shown:
+            lines += self._bar(bar, width, now, stale)
+            lines += (_pace_line(stock, width, now) for stock in paced if stock.bar == bar)
         if facts.reading.buckets:
             return lines
         if facts.account.kind != "personal":
@@ -31,11 +48,31 @@ class QuotaPane(Pane):
         first = hint("a", "open agy for one") if self.scene.survey.connected else hint("C", "connect the status line")
         return [*lines, Text("No reading yet.", "muted"), first, hint("u", "let agytui ask agy")]
 
-    def _bar(self, bar: Bar, width: int, now: float, stale: bool) -> list[Text]:
+    def _estimate(self, bar: Bar) -> Bar:
+        """The bar itself, unless enough has been spent since its reading to change the figure."""
+        likely = next((replace(bar, remaining=s.left) for s in self.stocks if s.bar == bar and s.estimated), bar)
+        return likely if wording.figure(likely) != wording.figure(bar) else bar
+
+    def _bar(self, read: Bar, width: int, now: float, stale: bool) -> list[Text]:
+        bar = self._estimate(read)
+        figure = "~" * (bar != read) + wording.figure(bar)
         style = "bad" if bar.blocked else "muted" if stale or bar.remaining is None else level(1 - bar.remaining)
         filled, empty = wording.drawn(bar, max(3, width - _LABEL - 6))
         label = Text(bar.label)
         label.truncate(_LABEL, overflow="ellipsis", pad=True)
-        gauge = Text.assemble(label, " ", (filled, style), (empty, "rule"), (f" {wording.figure(bar):>4}", style))
+        gauge = Text.assemble(label, " ", (filled, style), (empty, "rule"), (f" {figure:>4}", style))
         reset = wording.reset(bar, now, brief=width < _FULL_WORDING)
+        if bar != read:
+            reset = f"read {wording.figure(read)} · {reset.partition(' · ')[0]}"
         return [gauge, Text(reset.rjust(width), "bad" if bar.blocked else "muted")]
+
+
+def _urgency(stock: "Stock") -> tuple[float, float]:
+    return (stock.pace.out_at or float("inf"), -stock.pace.per_second) if stock.pace else (0, 0)
+
+
+def _pace_line(stock: "Stock", width: int, now: float) -> Text:
+    from agytui.continuity import plan_wording
+
+    said = f"{plan_wording.burn(stock)} · {plan_wording.run_out(stock, now)}"
+    return Text(said.rjust(width), "warn" if stock.pace and stock.pace.out_at else "muted")

@@ -1,0 +1,107 @@
+"""Classes a prompt by its wording, with no model call."""
+
+import re
+from typing import NamedTuple
+
+from agytui.continuity.task_cues import CUES, GO_ON, OUTPUT, SIMPLIFIED, SUPPOSED, Task
+from agytui.text import clean, one_line
+
+NAMES: dict[Task, str] = {
+    "edit": "small edit",
+    "file": "one file",
+    "architecture": "cross-file",
+    "debug": "debugging",
+}
+_READ = 1200
+"""Characters from each end. A request stands before or after what is pasted."""
+_LITERAL = re.compile(
+    r"```.*?(?:```|\Z)|`[^`\n]*`|\"[^\"\n]{0,80}\"|(?<!\w)'[^'\n]{0,80}'(?!\w)|“[^”\n]*”|https?://\S+", re.S
+)
+_PATH = re.compile(
+    r'(?<!\S)@"([^"\n]+)"|(?<![\w.])@([\w./~\\-]+)|(?<![\w./\\@-])([\w./~\\-]*[\w-]\.[A-Za-z]\w{0,6})(?![\w(])',
+    re.ASCII,
+)
+_MENTION = re.compile(r"(?<!\S)@([^\s\"]+)")
+_SOURCE = re.compile(
+    r"(?<!node)(?<!next)(?<!vue)\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|cs|[ch]|cpp|swift|vue|dart)$", re.I
+)
+_ITEM = re.compile(r"^\s*(?:\d+[.)、]|[-*•])\s*(\S.*)", re.MULTILINE)
+_PLANNING = re.compile(
+    r"plan|roadmap|trade|pros|think|brain|strat|way|approach|should|compare|evalu|weigh|[规计]划|方案|选型|评估"
+)
+_SHORT, _LONG = 9, 70
+
+
+class Classed(NamedTuple):
+    task: Task
+    why: str
+    """The words that decided it. Empty if none did, and the class is only the likeliest."""
+
+    @property
+    def name(self) -> str:
+        return "planning" if self.task == "debug" and _PLANNING.search(self.why.lower()) else NAMES[self.task]
+
+
+def classify(prompt: str, previous: Task | None = None) -> Classed:
+    """`previous` is the class of the conversation's last prompt, which a bare "go on" keeps."""
+    text = _ends(prompt).strip().translate(SIMPLIFIED)
+    if goes_on(text):
+        return Classed(previous or "file", "")
+    prose = SUPPOSED.sub(" ", _PATH.sub("FILE", _LITERAL.sub(" X ", text)))
+    votes: list[tuple[Task, float, str]] = [("file", 1, ""), *_by_form(text, prose)]
+    for cue in CUES:
+        found = list(dict.fromkeys(match[0].lower() for match in cue.pattern.finditer(prose)))
+        if found:
+            votes.append((cue.task, cue.weight * (1.3 if len(found) > 1 else 1), f"“{one_line(clean(found[0]), 24)}”"))
+    # The longer a request, the less a small thing that it mentions is all of it.
+    smallness = min(1, 22 / max(1, _words(prose)))
+    scores = {task: sum(weight for t, weight, _ in votes if t == task) for task in NAMES}
+    scores["edit"] *= smallness
+    best = max(reversed(NAMES), key=scores.__getitem__)
+    signs = ((weight, why) for task, weight, why in votes if task == best and why)
+    return Classed(best, max(signs, default=(0, ""))[1])
+
+
+def goes_on(prompt: str) -> bool:
+    return len(prompt) < 100 and bool(GO_ON.fullmatch(prompt.strip()))
+
+
+def is_command(prompt: str) -> bool:
+    """Such as `/compact`, and not a path."""
+    return bool(re.match(r"/[\w-]+\s*\Z", prompt))
+
+
+def named_files(prompt: str) -> list[str]:
+    """Whatever looks like a path, whether or not there is such a file."""
+    text = _ends(prompt)
+    names = (*("".join(groups) for groups in _PATH.findall(text)), *_MENTION.findall(text))
+    return list(dict.fromkeys(name.rstrip(".,;:!?)，。") for name in names))
+
+
+def steps(prompt: str) -> list[str]:
+    """The items of a list in it."""
+    return _ITEM.findall(_LITERAL.sub(lambda match: "" if "\n" in match[0] else match[0], _ends(prompt)))
+
+
+def _ends(prompt: str) -> str:
+    return prompt if len(prompt) <= 2 * _READ else f"{prompt[:_READ]}\n{prompt[-_READ:]}"
+
+
+def _words(prose: str) -> float:
+    """Two Chinese characters count as one."""
+    return len(re.findall(r"[A-Za-z0-9'_]+", prose)) + len(re.findall(r"[\u4e00-\u9fff]", prose)) / 2
+
+
+def _by_form(text: str, prose: str) -> list[tuple[Task, float, str]]:
+    sources = sum(bool(_SOURCE.search(name)) for name in named_files(text))
+    pasted, words = bool(OUTPUT.search(text)), _words(prose)
+    signs: tuple[tuple[bool, Task, float, str], ...] = (
+        (pasted, "debug", 6, "a pasted error"),
+        (sources >= 3 and not pasted, "architecture", 3.5, f"{sources} files named"),
+        (sources == 2 and not pasted, "architecture", 1.2, "2 files named"),
+        (sources == 1, "file", 0.5, "one file named"),
+        (words <= _SHORT, "edit", 0.8, "a short request"),
+        (words >= _LONG, "architecture", 1, "a long request"),
+        (len(steps(text)) >= 4, "architecture", 1.5, "many steps"),
+    )
+    return [(task, weight, why) for holds, task, weight, why in signs if holds]

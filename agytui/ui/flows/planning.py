@@ -1,0 +1,180 @@
+"""Pre-flight before a prompt is sent, taking a proposed model, and the budgets."""
+
+import asyncio
+import time
+
+from rich.text import Text
+
+from agytui.continuity import models, plan_store, plan_wording
+from agytui.continuity.advice import Advice, is_split, split
+from agytui.continuity.preflight import Limit
+from agytui.continuity.routing import Route
+from agytui.continuity.tasks import is_command
+from agytui.errors import Problem
+from agytui.supervisor import planner
+from agytui.ui.dialogs import Choice
+from agytui.ui.flows.budgets import budgets
+from agytui.ui.flows.desk import Desk
+
+__all__ = ["budgets", "preflight", "record", "take"]
+
+_SENDS = ("g", "y")
+_TITLES = {"warn": "This turn may not fit", "stop": "This turn does not fit"}
+_GO_ON = {"quota": "send all the same", "reserve": "use the reserve", "share": "borrow from the other shares"}
+
+
+async def preflight(desk: Desk, prompt: str) -> str | None:
+    """The text to send, which is always `prompt` itself. With None or an error, it is back in the box."""
+    answer = None
+    try:
+        async with desk.box.advisor.choosing:
+            steers = desk.driver.busy and desk.driver.seat.phase != "parked"
+            answer = "g" if steers or is_command(prompt) else await _decide(desk, prompt)
+    finally:
+        if answer not in _SENDS and desk.box.is_attached:
+            desk.box.offer(split(prompt) if answer == "s" else prompt)
+            desk.box.enter()
+    if answer == "h":
+        await desk.app.run_action("flow('handoff.review')")
+    return prompt if answer in _SENDS else None
+
+
+async def _decide(desk: Desk, prompt: str) -> str | None:
+    advisor = desk.box.advisor
+    advisor.running = None
+    await advisor.refresh(desk.driver.seat.account())
+    advice = await _advise(desk, prompt)
+    while (answer := await _ask(desk, advice, prompt)) == "l" and advice.fallback:
+        await _choose(desk, advice.fallback)
+        advice = await _advise(desk, prompt)
+    if answer not in _SENDS:
+        return answer
+    for note in plan_wording.borrowings(advice.own):
+        if note not in advisor.told:
+            advisor.told.add(note)
+            desk.tell(note, "warn", keep=True)
+    model = models.key_of(advice.own.model)
+    picked = bool(desk.driver.link.wanted.get("model")) and model != advisor.taken
+    advisor.running, advisor.taken = planner.sent(advice, advisor.outlook, picked=picked), model
+    return answer
+
+
+async def record(desk: Desk, outcome: str) -> None:
+    """After a turn that `preflight` let go. `outcome` is an `Outcome`'s kind, or "tripped"."""
+    advisor, link = desk.box.advisor, desk.driver.link
+    entry, advisor.running = advisor.running, None
+    if link.session:
+        await asyncio.to_thread(plan_store.remember_models, desk.driver.seat.account().id, link.session.options)
+    if entry:
+        await asyncio.to_thread(planner.record_outcome, entry, link.conversation, outcome)
+
+
+async def take(desk: Desk) -> None:
+    """Choose the model and the effort that are proposed for what is in the box."""
+    advisor, text = desk.box.advisor, desk.box.text
+    if not text.strip():
+        raise Problem("Type a prompt first, and a model is proposed for it.")
+    if desk.driver.busy:
+        raise Problem("A turn is running, and keeps its model.")
+    async with advisor.choosing:
+        advice = await _advise(desk, text)
+        if not plan_store.offered_models(advisor.account).models:
+            await _learn_models(desk)
+            if (listed := await _advise(desk, text)).route != advice.route:  # not what the person saw
+                desk.box.show_advice()
+                raise Problem(f"agy has listed its models, and {listed.route} is proposed. ctrl+t takes it.")
+        if advice.route is None:
+            raise Problem("Routing is off in config.toml.")
+        await _choose(desk, advice.route)
+    desk.box.show_advice()
+
+
+async def _advise(desk: Desk, prompt: str) -> Advice:
+    """From the driver, which the scene follows a moment later."""
+    seat, link = desk.driver.seat, desk.driver.link
+    chosen = link.wanted | {
+        name: option.current
+        for name, option in (link.session.options if link.session else {}).items()
+        if option.current
+    }
+    where = str(link.workspace), seat.path, chosen.get("model", ""), chosen.get("thought_level", "")
+    return await desk.box.advisor.advise(prompt, seat.account(), where)
+
+
+async def _learn_models(desk: Desk) -> None:
+    account = desk.driver.seat.account()
+    await asyncio.to_thread(plan_store.remember_models, account.id, await desk.driver.options())
+    await desk.box.advisor.refresh(account)
+
+
+async def _choose(desk: Desk, route: Route) -> None:
+    """By what agy offers now, which may not be what was remembered."""
+    options = await desk.driver.options()
+    offered = options["model"].choices if "model" in options else ()
+    values = [
+        choice.value for choice in offered if route.model.is_called(choice.value) or route.model.is_called(choice.name)
+    ]
+    if values:
+        await desk.driver.choose("model", next((v for v in values if models.effort_in(v) == route.effort), values[0]))
+        levels = (await desk.driver.options()).get("thought_level")
+        if levels and any(choice.value == route.effort for choice in levels.choices):
+            await desk.driver.choose("thought_level", route.effort)
+        desk.box.advisor.taken = route.model.key
+    await _learn_models(desk)
+    if not values:
+        raise Problem(f"agy no longer offers {route.model.name} on this account.")
+
+
+async def _ask(desk: Desk, advice: Advice, prompt: str) -> str | None:
+    """It goes unasked if it fits, or if the person has chosen to go on and half of what was left then still is."""
+    advisor, fit = desk.box.advisor, advice.own
+    limit = fit.limit if advisor.outlook.config.preflight.enabled else None
+    name = _name(advisor.account, fit.model, limit) if limit else ""
+    settled = (
+        limit and limit.verdict == "warn" and (is_split(prompt) or limit.left * 2 >= advisor.accepted.get(name, 1e18))
+    )
+    if not fit.credits and (limit is None or settled):
+        return "g"
+    body = [Text(plan_wording.problem(fit.limit, time.time()), "bold")] if fit.limit else []
+    body.append(Text(plan_wording.likely(advice.forecast, fit)))
+    if fit.credits:
+        body.append(Text("Past the quota, agy goes on with paid AI credits, as its settings say.", "warn"))
+    choices = _alternatives(advice, prompt)
+    if advice.fallback:
+        body.append(Text(f"On {advice.fallback}: {plan_wording.on(advice.fits[advice.fallback.model])}.", "muted"))
+    if len(desk.scene.survey.accounts) > 1 and limit and limit.kind == "quota":
+        body.append(Text("For another account: esc, then alt+1-9. The prompt is kept.", "muted"))
+    go_on = _GO_ON.get(limit.kind if limit else "", "send all the same")
+    choices.append(Choice("y", "send, and allow paid credits") if fit.credits else Choice("g", go_on))
+    title = (
+        "Paid credits"
+        if fit.credits or not limit
+        else "Share spent"
+        if limit.kind == "share"
+        else _TITLES[limit.verdict]
+    )
+    answer = await desk.interrupt(title, body, choices)
+    if limit and answer == "g":
+        advisor.accepted[name] = limit.left
+    return answer
+
+
+def _alternatives(advice: Advice, prompt: str) -> list[Choice]:
+    limit, lighter = advice.own.limit, advice.fallback
+    some_left = bool(limit and limit.left)
+    offers = (
+        (lighter is not None, Choice("l", f"send on {lighter}")),
+        (some_left and not is_split(prompt), Choice("s", "split: draft the first step alone")),
+        (
+            limit is not None and (limit.kind == "conversation" or (some_left and advice.place.context > 60_000)),
+            Choice("h", "hand off to a fresh, smaller conversation"),
+        ),
+    )
+    return [choice for offered, choice in offers if offered]
+
+
+def _name(account: str, model: str, limit: Limit) -> str:
+    """Of a limit in one window, so that a choice to go on lapses with it."""
+    bar = limit.need.stock.bar if limit.need else None
+    window = f"{bar.id} {round((bar.resets_at or 0) / 600)}" if bar else ""
+    return f"{account} {models.key_of(model)} {limit.kind} {window}"
