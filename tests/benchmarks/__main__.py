@@ -44,10 +44,11 @@ async def main():
     parser.add_argument("--seed", type=int, default=11)
     parser.add_argument("--rounds", type=int, help="in place of each row's own number")
     parser.add_argument("--only", default="", help="run the rows whose name or module has this text")
+    parser.add_argument("--histories", type=Path, help="keep the generated histories here, on the temporary disk")
     options = parser.parse_args()
     table, failed = [], False
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder).resolve(), options.seed)
+        bench = Bench(Path(folder).resolve(), options.seed, options.histories)
         for rows in groups(options.only):
             started = time.monotonic()
             try:

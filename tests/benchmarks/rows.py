@@ -22,6 +22,8 @@ class Row(NamedTuple):
     unit: str = "ms"
     figure: str = ""
     """Which one, where a measure gives several. Rows of a module that have the same `ours` share their runs."""
+    baseline_figure: str = ""
+    """If it has another name. The baseline may be the same measure."""
     limit: float | None = None
     """In place of a target: the most that agytui's own figure may be, in the row's unit."""
     rounds: int = 9
@@ -29,19 +31,22 @@ class Row(NamedTuple):
     """Rows are printed in this order."""
 
     def line(self, results):
-        mine, theirs = (self._median(results[measure]) for measure in (self.ours, self.baseline))
-        ratio = mine / theirs if theirs > 0 else None
+        mine, theirs = (
+            self._median(results[self.ours], self.figure),
+            self._median(results[self.baseline], self.baseline_figure or self.figure),
+        )
+        ratio = round(mine / theirs, 2) if theirs > 0 else None
         target = met = ""
         if self.limit is not None:
             target, met, ratio = f"≤ {self.limit:g} {self.unit}", "yes" if mine <= self.limit else "**no**", None
         elif self.target is not None:
-            target, met = f"≤ {self.target:g}×", "yes" if mine <= self.target * theirs else "**no**"
+            target, met = f"≤ {self.target:g}×", "yes" if ratio is not None and ratio <= self.target else "**no**"
         baseline = f"{self.baseline_name}: {self._amount(theirs)}"
         cells = self.what, self._amount(mine), baseline, "" if ratio is None else f"{ratio:.2f}×", target, met
         return f"| {' | '.join(cell.strip() for cell in cells)} |"
 
-    def _median(self, runs):
-        return statistics.median(run[self.figure] if isinstance(run, dict) else run for run in runs) * UNITS[self.unit]
+    def _median(self, runs, figure):
+        return statistics.median(run[figure] if isinstance(run, dict) else run for run in runs) * UNITS[self.unit]
 
     def _amount(self, value):
         return f"{value:,.{0 if abs(value) >= 100 or not self.unit else 1 if abs(value) >= 10 else 2}f} {self.unit}"

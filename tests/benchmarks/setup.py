@@ -25,24 +25,54 @@ def timed(*command, **options):
 
 
 class Bench:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, histories=None):
         self.folder = folder
+        self._histories = histories or folder
         self.seed = seed
         run("uv", "venv", "--python", sys.executable, folder / "venv")
         self.python = folder / "venv" / "bin" / "python"
         self.agytui = self.python.with_name("agytui")
         run("uv", "pip", "install", "--python", self.python, "--compile-bytecode", "--reinstall", PROJECT)
+        for name in [name for name in os.environ if name.startswith(("XDG_", "AGYTUI_", "TEXTUAL", "NO_COLOR"))]:
+            del os.environ[name]
 
     def env(self, home):
-        kept = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "AGYTUI_"))}
-        return {**kept, "HOME": str(home), "AGYTUI_DATA_DIR": str(home / "data")}
+        """Never the person's own files, keyring or agy."""
+        return os.environ | {
+            "HOME": str(home),
+            "AGYTUI_DATA_DIR": str(home / "data"),
+            "AGYTUI_AGY": str(home / "bin" / "agy"),
+            "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+        }
+
+    def generated(self, scale):
+        """The folder of a generated history. Its files are shared by hard links, so nothing may write to them."""
+        folder = self._histories / f"scale-{scale}-seed-{self.seed}"
+        if not (folder / "expected.json").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            script = SHARED / "tools" / "make_history.py"
+            run(sys.executable, script, folder, "--scale", str(scale), "--seed", str(self.seed))
+        return folder
+
+    def home(self, scale=0, *, indexed=False, name="home"):
+        """A new home folder with a history of this scale. It replaces the last one of its name."""
+        home = self.folder / name
+        shutil.rmtree(home, ignore_errors=True)
+        (home / "data").mkdir(parents=True)
+        (home / "data" / "welcomed").touch()
+        if scale:
+            shutil.copytree(self.generated(scale), home / ".gemini" / "antigravity-cli", copy_function=os.link)
+        else:
+            (home / ".gemini" / "antigravity-cli" / "conversations").mkdir(parents=True)
+        if indexed:
+            run(self.agytui, "report", "--json", env=self.env(home))
+        return home
 
     @cached_property
     def history(self):
         """A home folder with a scale-1 history."""
         home = self.folder / "history"
-        script = SHARED / "tools" / "make_history.py"
-        run(sys.executable, script, home / ".gemini" / "antigravity-cli", "--seed", str(self.seed))
+        shutil.copytree(self.generated(1), home / ".gemini" / "antigravity-cli")
         return home
 
     def forget_history(self):

@@ -1,47 +1,13 @@
-"""Start-up, reports and the status line. Each measure gives seconds."""
+"""Reports and the status line. Each measure gives seconds."""
 
 import json
 import os
-import time
 
 from tests.benchmarks.setup import timed
-from tests.rig.terminal import Terminal
-
-EMPTY_APP = """
-from textual.app import App
-from textual.widgets import Footer, Header
-class Floor(App):
-    def compose(self):
-        yield Header()
-        yield Footer()
-Floor().run()
-"""
 
 
 def a_conversation(bench):
     return max(bench.history.glob(".gemini/*/conversations/*.db"), key=lambda path: path.stat().st_size)
-
-
-async def until_drawn(bench, marker, *command):
-    with Terminal(*command, env=bench.env(bench.history)) as terminal:
-        await terminal.until(lambda: marker in terminal.raw)
-        seconds = time.perf_counter() - terminal.started
-        await terminal.quit("\x11")
-    return seconds
-
-
-async def first_frame(bench):
-    bench.forget_history()
-    return await until_drawn(bench, b"Looking", bench.agytui)
-
-
-async def first_turn(bench):
-    bench.forget_history()
-    return await until_drawn(bench, b"of 256K", bench.agytui)
-
-
-async def empty_app(bench):
-    return await until_drawn(bench, b"Floor", bench.python, "-c", EMPTY_APP)
 
 
 async def report(bench):
@@ -84,8 +50,6 @@ async def bare_python(bench):
 
 
 ROWS = [
-    ("First frame, empty ledger", first_frame, "empty Textual app", empty_app),
-    ("Turn and gauge on screen, empty ledger", first_turn, "empty Textual app", empty_app),
     ("First `report --json`", first_report, "ccusage", ccusage),
     ("`report --json`, largest conversation changed", second_report, "ccusage", ccusage),
     ("`show --json`, largest conversation", show, "ccusage", ccusage),
