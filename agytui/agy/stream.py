@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from agytui.conversations.model import Prompt, Reply, Status, Step, Tool
-from agytui.text import clean
+from agytui.text import clean, hidden
 
 
 class Stream:
@@ -27,14 +27,14 @@ class Stream:
         self.steps.append(Prompt(len(self.steps), Status.DONE, time.time(), None, clean(text)))
 
     def say(self, text: str = "", thinking: str = "") -> None:
-        """The whole reply is cleaned again, because a secret or a line end can be split between two pieces."""
         last = self.steps[-1] if self.steps else None
         if not (isinstance(last, Reply) and last.in_flight):
             last, self._raw = Reply(len(self.steps), Status.GENERATING, time.time(), None, ""), ["", ""]
             self.steps.append(last)
-        self._raw = [self._raw[0] + text, self._raw[1] + thinking]
+        self._raw[0] += text
+        self._raw[1] += thinking
         self.steps[-1] = replace(
-            last, text=clean(self._raw[0]), thinking=clean(self._raw[1]) if thinking else last.thinking
+            last, text=_grown(last.text, self._raw[0], text), thinking=_grown(last.thinking, self._raw[1], thinking)
         )
 
     def end_reply(self) -> None:
@@ -49,6 +49,14 @@ class Stream:
                 return
         self.end_reply()
         self.steps.append(tool)
+
+
+def _grown(cleaned: str, raw: str, piece: str) -> str:
+    """`raw` ends in the new piece. A secret or a line end can be split between two, and then all is cleaned again."""
+    if not piece:
+        return cleaned
+    end = raw[-len(piece) - 2 * max(map(len, hidden()), default=1) :]
+    return cleaned + piece if clean(end) == end else clean(raw)
 
 
 def merge(stored: tuple[Step, ...], start: int, streamed: Sequence[Step]) -> tuple[Step, ...]:

@@ -31,6 +31,7 @@ class Follower:
         self._picked_at = 0.0
         self._passed_over: Scan | None = None
         self._wake = asyncio.Event()
+        self._read_at: object = None
 
     @property
     def path(self) -> str | None:
@@ -94,8 +95,10 @@ class Follower:
             return None
         signature = database.signature(reader.path)
         unsettled = signature is not None and not signature.settled
+        unchanged = not woken and (reader, signature) == self._read_at
+        self._read_at = None if unsettled else (reader, signature)
         try:
-            viewed = await asyncio.to_thread(_view, reader, self.conversation)
+            viewed = await asyncio.to_thread(_view, reader, self.conversation, unchanged)
         except database.Unreadable as error:
             if reader is self._reader and reader.path == self.driven and not (signature and signature.size):
                 self._emit(view_of(Conversation(Path(reader.path).stem, reader.path)))
@@ -112,6 +115,8 @@ class Follower:
         return _PULSE if self.conversation and activity(self.conversation, time.time()).busy else None
 
 
-def _view(reader: Reader, shown: Conversation | None) -> Viewed | None:
+def _view(reader: Reader, shown: Conversation | None, unchanged: bool) -> Viewed | None:
+    if shown and unchanged and database.has_writer(reader.path) == shown.writer:
+        return None
     conversation = reader.read()
     return None if conversation == shown else view_of(conversation)

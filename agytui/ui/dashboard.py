@@ -1,11 +1,14 @@
 """The dashboard screen: lays the panes out and keeps them drawn."""
 
+from collections.abc import Callable
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 
 from agytui.supervisor.events import Event, Found, Streamed
 from agytui.ui.accounts_pane import AccountsPane
+from agytui.ui.compositor import NarrowCompositor
 from agytui.ui.context_pane import ContextPane
 from agytui.ui.events_pane import EventsPane
 from agytui.ui.key_bar import KeyBar
@@ -26,6 +29,8 @@ class Dashboard(Screen[None]):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.scene = scene
+        self._compositor = NarrowCompositor()
+        self._due: Callable[[], None] | None = None
 
     def compose(self) -> ComposeResult:
         yield TopBar(self.scene)
@@ -45,13 +50,16 @@ class Dashboard(Screen[None]):
         self.set_interval(1, self.redraw)
 
     def take(self, event: Event) -> None:
+        """The drawing waits until no more events do, so that a burst is drawn once."""
         self.scene.take(event)
-        if isinstance(event, Streamed):
-            self.query_one(TurnPane).redraw()
-            return
+        self._due = (self._due or self.query_one(TurnPane).redraw) if isinstance(event, Streamed) else self.redraw
         if isinstance(event, Found):
             self.query_one(Welcome).display = event.first_start and not self.scene.demo
-        self.redraw()
+
+    def on_idle(self) -> None:
+        due, self._due = self._due, None
+        if due:
+            due()
 
     def hide_welcome(self) -> None:
         self.query_one(Welcome).display = False

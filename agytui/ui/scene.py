@@ -33,8 +33,10 @@ class Scene:
     driving: Driving = field(default_factory=Driving)
     streamed: Streamed | None = None
     notices: deque[Happening] = field(default_factory=lambda: deque(maxlen=100))
-    steps: tuple[Step, ...] = ()
+    steps: list[Step] = field(default_factory=list)
     """The stored steps, and those that agy has so far only streamed."""
+    _kept: int = 0
+    """How many of them are known to be the stored ones."""
 
     def take(self, event: Event) -> None:
         match event:
@@ -56,16 +58,24 @@ class Scene:
                 self.streamed = event
             case Noticed():
                 self.notices.append(event.happening)
-        if isinstance(event, Viewed | ViewFailed | Streamed):
-            self._merge(stored_has_changed=isinstance(event, Viewed))
-
-    def _merge(self, stored_has_changed: bool) -> None:
-        if stored_has_changed and self.driving.phase == "idle":
+        if isinstance(event, Viewed) and self.driving.phase == "idle":
             self.streamed = None
-        self.steps = self.viewed.conversation.steps if self.viewed else ()
+        if isinstance(event, Viewed | ViewFailed):
+            self._kept = 0
+        if isinstance(event, Viewed | ViewFailed | Streamed):
+            self._merge()
+
+    def _merge(self) -> None:
+        """Only the running turn is replaced, so that a delta costs the same in a conversation of any length."""
+        stored = self.viewed.conversation.steps if self.viewed else ()
+        keep, turn = len(stored), stored[:0]
         if self.streamed and self.viewed and self.streamed.path == self.viewed.conversation.path:
-            start = bisect_right(self.steps, self.streamed.after, key=lambda step: step.index)
-            self.steps = merge(self.steps, start, self.streamed.steps)
+            start = bisect_right(stored, self.streamed.after, key=lambda step: step.index)
+            keep = max(0, start - 1)  # the streamed steps are numbered on from this one
+            turn = merge(stored[keep:], start - keep, self.streamed.steps)
+        same = min(self._kept, keep)
+        self.steps[same:], self._kept = stored[same:keep], keep
+        self.steps += turn
 
     @property
     def facts(self) -> Facts | None:

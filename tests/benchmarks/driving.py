@@ -1,6 +1,7 @@
 """The dashboard with an agy of its own: deltas, key presses under load, a long day, a second turn and a switch."""
 
 import asyncio
+import math
 import random
 import statistics
 import time
@@ -45,8 +46,7 @@ async def deltas(probe, pipe, numbers, gap):
         pipe.say(text)
         await asyncio.sleep(gap * rng.uniform(0.5, 1.5))
     await probe.wait(expected[-1])
-    # A label skips a delta that is replaced within a frame.
-    return statistics.median(seen.result() for seen in expected if seen.done())
+    return statistics.median(seen.result() if seen.done() else math.inf for seen in expected)
 
 
 async def at_both_paces(probe, pipe, first):
@@ -174,7 +174,7 @@ async def switching(bench, steps):
     """From the key until the conversation has been copied, checked and said to be there."""
     home = bench.home()
     writing.generated(writing.root(home) / "long.db", steps, bench.seed)
-    run(bench.agytui, "account", "add", "second", "--kind", "api-key", "--env", "SECOND_KEY", env=bench.env(home))
+    run(bench.agytui, "account", "add", "second", "--kind", "cloud", env=bench.env(home))
     async with running(bench, home) as probe:
         await probe.starts_with("of 256K")
         await probe.after("r", "new line")

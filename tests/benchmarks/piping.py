@@ -3,7 +3,7 @@
 import asyncio
 import json
 import shlex
-from contextlib import asynccontextmanager, chdir
+from contextlib import asynccontextmanager, chdir, suppress
 
 from tests.benchmarks.probe import PROGRAMS
 
@@ -17,12 +17,13 @@ class Pipe:
 
     async def serve(self, reader, writer):
         self._writer = writer
-        async for line in reader:
-            request = json.loads(line)
-            if request["method"] == "session/prompt":
-                self._prompts.put_nowait(request["id"])
-            elif "id" in request:
-                self._send(id=request["id"], result={"protocolVersion": 1, "sessionId": self.conversation})
+        with suppress(asyncio.CancelledError, ConnectionError):
+            async for line in reader:
+                request = json.loads(line)
+                if request["method"] == "session/prompt":
+                    self._prompts.put_nowait(request["id"])
+                elif "id" in request:
+                    self._send(id=request["id"], result={"protocolVersion": 1, "sessionId": self.conversation})
         writer.close()
 
     async def prompted(self):

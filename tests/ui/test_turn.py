@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from agytui.paths import private_dir
 from agytui.ui.turn.pane import TurnPane
-from agytui.ui.turn.prose import pieces
+from agytui.ui.turn.pieces import pieces
 from agytui.ui.turn.sheet import CACHED_BLOCKS
 from agytui.ui.turn.viewport import Viewport
 from tests.rig.rows import Builder, usage

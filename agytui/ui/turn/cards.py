@@ -177,5 +177,6 @@ def _outcome(step: Tool, look: Look) -> tuple[Text, Text]:
 def _capped(text: str) -> str:
     if len(text) <= TEXT_LIMIT:
         return text
-    half = TEXT_LIMIT // 2
-    return f"{text[:half]}\n\n⋮ {len(text) - TEXT_LIMIT:,} characters left out; y copies all\n\n{text[-half:]}"
+    # In whole thousands, so that the cut in a growing reply seldom moves.
+    half, left_out = TEXT_LIMIT // 2, -(-(len(text) - TEXT_LIMIT) // 1000) * 1000
+    return f"{text[:half]}\n\n⋮ {left_out:,} characters left out; y copies all\n\n{text[half + left_out :]}"

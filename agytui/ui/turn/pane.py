@@ -1,14 +1,12 @@
 """The live turn's widget: scrolling, the cursor, folding and selection."""
 
 import time
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
-from rich.segment import Segment
-from rich.style import Style
-from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.content import Content
+from textual.geometry import Region
 from textual.message import Message
 from textual.selection import Selection
 from textual.strip import Strip
@@ -18,12 +16,11 @@ from agytui.conversations.model import Checkpoint
 from agytui.ui.lines import to_strip, wrapped
 from agytui.ui.scene import Scene
 from agytui.ui.turn.captions import placeholder, titles
+from agytui.ui.turn.painting import LINES_PER_BLOCK, Row, paint
 from agytui.ui.turn.sheet import Sheet
 from agytui.ui.turn.viewport import Place, Viewport
 
 _WHEEL = 3
-# Textual selects by line number. Ours are made of the block and the line in it, so they stay put while scrolling.
-_LINES_PER_BLOCK = 2**20
 
 
 class TurnPane(Widget, can_focus=True):
@@ -51,15 +48,17 @@ class TurnPane(Widget, can_focus=True):
         self.sheet = Sheet(self.app.console)
         self._view = Viewport(lambda: len(self.sheet.steps), lambda position: len(self.sheet.block(position)))
         self._cursor: int | None = None
-        self._rows: list[tuple[Place | None, Strip, str]] = []
+        self._rows: list[Row] = []
+        self._width = 0
+        self._painting = False
         self._path = ""
         self._held = False
         self._titles = "", ""
 
     def redraw(self) -> None:
-        now, viewed, height = time.time(), self.scene.viewed, self.size.height
+        now, viewed, (width, height) = time.time(), self.scene.viewed, self.size
         state = self.scene.activity(now)
-        self.sheet.width = max(10, self.size.width - 3)
+        self.sheet.width = max(10, width - 3)
         self.sheet.show(viewed, self.scene.steps, now, busy=bool(state and state.busy))
         path = viewed.conversation.path if viewed else ""
         if path != self._path or max(self._cursor or 0, (self._view.top or (0,))[0]) >= len(self.sheet.steps):
@@ -71,52 +70,53 @@ class TurnPane(Widget, can_focus=True):
         if (captions := titles(self.scene, held)) != self._titles:
             self._titles = captions
             self.border_title, self.border_subtitle = (Content(title) if title else None for title in captions)
-        if (rows := self._layout_rows(self._view.places(height))) != self._rows:
-            self._rows = rows
+        before, self._rows = self._rows, self._layout_rows(self._view.places(height), height)
+        if width != self._width:
+            self._width = width
             self.refresh()
+        elif changed := [y for y, (old, new) in enumerate(zip_longest(before, self._rows)) if old != new]:
+            self.refresh(Region(0, changed[0], width, changed[-1] + 1 - changed[0]).grow((0, 1, 0, 1)))
 
-    def _layout_rows(self, places: list[Place]) -> list[tuple[Place | None, Strip, str]]:
-        """For each row: its place, its text, and its two margin marks."""
+    def _layout_rows(self, places: list[Place], height: int) -> list[Row]:
         if not places:
             lines = (
                 line for text in placeholder(self.scene) for line in wrapped(self.app.console, text, self.sheet.width)
             )
             return [(None, to_strip(self.app.console, line), "  ") for line in lines]
-        count, height = len(self.sheet.steps), len(places)
-        whole = len(places) < self.size.height and self._view.top is None
-        start, end = places[0][0] * height // count, -(-(places[-1][0] + 1) * height // count)
+        count, shown = len(self.sheet.steps), len(places)
+        start, end = places[0][0] * shown // count, -(-(places[-1][0] + 1) * shown // count)
+        thumb = range(0) if shown < height and self._view.top is None else range(start, end)
         return [
             (
                 (block, line),
                 self.sheet.block(block)[line],
-                ("▌" if block == self._cursor else " ") + ("▐" if start <= row < end and not whole else " "),
+                ("▌" if block == self._cursor else " ") + ("▐" if row in thumb else " "),
             )
             for row, (block, line) in enumerate(places)
         ]
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._painting = True
+        try:
+            return super().render_lines(crop)
+        finally:
+            self._painting = False
+
     def render_line(self, y: int) -> Strip:
-        if y >= len(self._rows):
-            return Strip.blank(self.size.width, self.rich_style)
-        place, strip, marks = self._rows[y]
-        margin = Strip([Segment(marks[0], self.app.console.get_style("accent"))])
-        strip = strip.adjust_cell_length(self.size.width - 2)
-        if place:
-            number = place[0] * _LINES_PER_BLOCK + place[1]
-            if self.text_selection and (span := self.text_selection.get_span(number)):
-                strip = _highlighted(strip, *span)
-            margin, strip = margin.apply_offsets(0, number), strip.apply_offsets(0, number)
-        scrollbar = Strip([Segment(marks[1], self.app.console.get_style("rule"))])
-        return Strip.join([margin, strip, scrollbar]).apply_style(self.rich_style)
+        """Outside a repaint, Textual is asking what lies under the mouse. Only that needs the costly offsets."""
+        row = self._rows[y] if y < len(self._rows) else (None, Strip([]), "  ")
+        painted = paint(row, self._width, self.app.console, self.text_selection, offsets=not self._painting)
+        return painted.apply_style(self.visual_style.rich_style)
 
     def get_selection(self, selection: Selection) -> tuple[str, str] | None:
         shown = self._view.places(self.size.height)
         if not shown:
             return None
-        first = divmod(selection.start.y, _LINES_PER_BLOCK) if selection.start else shown[0]
-        last = divmod(selection.end.y, _LINES_PER_BLOCK) if selection.end else shown[-1]
+        first = divmod(selection.start.y, LINES_PER_BLOCK) if selection.start else shown[0]
+        last = divmod(selection.end.y, LINES_PER_BLOCK) if selection.end else shown[-1]
         lines = []
         for block, line in takewhile(lambda place: place <= last, self._view.forward(first)):
-            start, end = selection.get_span(block * _LINES_PER_BLOCK + line) or (0, 0)
+            start, end = selection.get_span(block * LINES_PER_BLOCK + line) or (0, 0)
             lines.append(self.sheet.block(block)[line].text[start : None if end < 0 else end].rstrip())
         return "\n".join(lines), "\n"
 
@@ -174,7 +174,7 @@ class TurnPane(Widget, can_focus=True):
     def action_fold(self) -> None:
         if (position := self._current()) is not None:
             self._view.hold(self.size.height)
-            self.sheet.unfolded ^= {self.sheet.steps[position].index}
+            self.sheet.toggle(position)
             self._select(position)
             if self._view.top and self.sheet.steps[position].index not in self.sheet.unfolded:
                 self._scroll(0)  # at the end, this follows again
@@ -197,7 +197,8 @@ class TurnPane(Widget, can_focus=True):
             self.notify("This conversation has not been compacted.", timeout=2)
             return
         target = next((n for n in found[::step] if (n - here) * step > 0), found[::step][0])
-        self.sheet.unfolded.add(steps[target].index)
+        if steps[target].index not in self.sheet.unfolded:
+            self.sheet.toggle(target)
         self._select(target)
 
     def _current(self) -> int | None:
@@ -213,11 +214,3 @@ class TurnPane(Widget, can_focus=True):
     def _scroll(self, lines: int) -> None:
         self._view.scroll(lines, self.size.height)
         self.redraw()
-
-
-def _highlighted(strip: Strip, start: int, end: int) -> Strip:
-    """The span is in characters, and a strip is cut in cells."""
-    text = strip.text
-    first, last = Text(text[:start]).cell_len, Text(text if end < 0 else text[:end]).cell_len
-    picked = Strip(Segment.apply_style(strip.crop(first, last), post_style=Style(reverse=True)))
-    return Strip.join([strip.crop(0, first), picked, strip.crop(last)])

@@ -1,9 +1,5 @@
 """Markdown, rendered piece by piece so that a growing reply redraws only its end."""
 
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from markdown_it import MarkdownIt
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.markdown import Markdown, TableElement
@@ -12,20 +8,12 @@ from rich.text import Text
 from textual.strip import Strip
 
 from agytui.ui.lines import to_strip, wrapped
+from agytui.ui.turn.pieces import BEGINNING, Piece, pieces
 
-_CODE_LINES = 40
+_BLANK = Strip([])
 _MARKDOWN_LIMIT = 12_000
-_NUMBERED = re.compile(r"\d{1,9}[.)] ")
-_FENCE = re.compile(r"(`{3,}|~{3,})\s*([^\s`]*)[^`]*$")
 # With HTML on, tags would vanish instead of showing as text.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).disable("reference")
-
-
-class Piece(NamedTuple):
-    text: str
-    language: str | None = None
-    """Set for the inside of a code fence."""
-    continues: bool = False
 
 
 class _FoldingTable(TableElement):
@@ -46,16 +34,31 @@ class Prose:
     def __init__(self, console: Console, dark: bool) -> None:
         self._console = console
         self._code_theme = "ansi_dark" if dark else "ansi_light"
-        self._last: dict[tuple[Piece, int], list[Strip]] = {}
+        self._markdown = _Markdown("", code_theme=self._code_theme, hyperlinks=False)
+        self._options = console.options
+        self._width = 0
+        self._head = ""
+        """The text drawn last, as far as it decides that `_resume` is a piece."""
+        self._resume = BEGINNING
+        self._above: list[Strip] = []
+        self._last: dict[tuple[str, str | None], list[Strip]] = {}
 
     def render(self, text: str, width: int) -> list[Strip]:
-        """Pieces of the text drawn last are kept, since that is the one that grows."""
-        strips: list[Strip] = []
-        before, self._last = self._last, {}
-        for piece in pieces(text):
-            drawn = self._last[piece, width] = before.get((piece, width)) or self._draw(piece, width)
-            strips += [Strip([])] * bool(strips and not piece.continues) + drawn
-        return strips
+        """It goes on from the text drawn last if it can, since that is the one that grows."""
+        if width != self._width:
+            self._width, self._head, self._last = width, "", {}
+        if not (self._head and text.startswith(self._head)):
+            self._head, self._resume, self._above = "", BEGINNING, []
+        above, below, before = self._above, list[Strip](), self._last
+        self._last, head = {}, 0
+        for piece in pieces(text, self._resume):
+            if (end := text.find("\n", piece.start)) >= 0:
+                above += below
+                below, self._resume, head = [], piece, end + 1
+            drawn = self._last[piece[:2]] = before.get(piece[:2]) or self._draw(piece, width)
+            below += [_BLANK] * bool((above or below) and not piece.continues) + drawn
+        self._head = text[:head]
+        return above + below
 
     def _draw(self, piece: Piece, width: int) -> list[Strip]:
         console = self._console
@@ -67,32 +70,7 @@ class Prose:
             code.justify = None
             lines = (Text.assemble(" ", line, style="shaded") for line in wrapped(console, code, width - 1))
             return [to_strip(console, line).extend_cell_length(width, console.get_style("shaded")) for line in lines]
-        markdown = _Markdown("", code_theme=self._code_theme, hyperlinks=False)
-        markdown.parsed = _PARSER.parse(piece.text)
-        strips = [
-            Strip(line) for line in console.render_lines(markdown, console.options.update_width(width), pad=False)
-        ]
-        filled = [number for number, strip in enumerate(strips) if strip.text.strip()]
-        return strips[filled[0] : filled[-1] + 1] if filled else []
-
-
-def pieces(text: str) -> Iterator[Piece]:
-    """Cut at code fences, and at blank lines that no indented line follows."""
-    lines: list[str] = []
-    fence, language, continues = "", None, False
-    for line in text.strip("\n").split("\n"):
-        closes = bool(fence) and line.startswith(fence) and not line.rstrip().strip(fence[0])
-        opens = None if fence else _FENCE.match(line)
-        new_block = len(lines) >= _CODE_LINES if fence else bool(lines and not lines[-1].strip() and line[:1].strip())
-        if new_block and not fence and _NUMBERED.match(line) and _NUMBERED.match(lines[0]):
-            new_block = False  # its items may all be numbered 1
-        if closes or opens or new_block:
-            if lines:
-                yield Piece("\n".join(lines), language, continues)
-            lines, continues = [], bool(fence) and not closes
-        if closes or opens:
-            fence, language = (opens[1], opens[2]) if opens else ("", None)
-        elif lines or fence or line.strip():
-            lines.append(line)
-    if lines:
-        yield Piece("\n".join(lines), language, continues)
+        self._markdown.parsed = _PARSER.parse(piece.text)
+        rendered = console.render_lines(self._markdown, self._options.update_width(width), pad=False)
+        filled = [number for number, line in enumerate(rendered) if any(segment.text.strip() for segment in line)]
+        return [Strip(line) for line in rendered[filled[0] : filled[-1] + 1]] if filled else []

@@ -1,4 +1,4 @@
-"""A bare label that shows the newest delta from the program in AGYTUI_AGY."""
+"""A bare label that shows the last 100 characters of the deltas from the program in AGYTUI_AGY."""
 
 import asyncio
 import json
@@ -21,8 +21,10 @@ class Piped(App):
         label, pipe = self.query_one(Label), asyncio.subprocess.PIPE
         agy = await asyncio.create_subprocess_exec(os.environ["AGYTUI_AGY"], "acp", stdin=pipe, stdout=pipe)
         agy.stdin.write(b'{"id": 1, "method": "session/prompt"}\n')
+        text = ""
         async for line in agy.stdout:
-            label.update(json.loads(line)["params"]["update"]["content"]["text"].strip(), layout=False)
+            text += json.loads(line)["params"]["update"]["content"]["text"].replace("\n", " ")
+            label.update(text[-100:], layout=False)
 
 
 Piped().run()
