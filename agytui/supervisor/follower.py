@@ -5,9 +5,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from agytui.conversations import database
 from agytui.conversations.activity import activity
-from agytui.conversations.model import Conversation
+from agytui.conversations.model import Conversation, Reply
 from agytui.conversations.reader import Reader
 from agytui.ledger.scan import Scan
 from agytui.supervisor.events import Emit, Viewed, ViewFailed
@@ -25,7 +27,7 @@ class Follower:
         self.driving = False
         self.driven = ""
         """The file of the conversation that we drive, which agy may not have written yet."""
-        self.conversation: Conversation | None = None
+        self._viewed: Viewed | None = None
         self._emit = emit
         self._reader: Reader | None = None
         self._picked_at = 0.0
@@ -37,11 +39,15 @@ class Follower:
     def path(self) -> str | None:
         return self._reader.path if self._reader else None
 
+    @property
+    def conversation(self) -> Conversation | None:
+        return self._viewed.conversation if self._viewed else None
+
     def follow(self, path: str, *, picked: bool = False) -> None:
         """A conversation that the person `picked` stays until they start a turn in another."""
         self._picked_at, self._passed_over = time.time() if picked else 0, None
         if path != self.path:
-            self._reader, self.conversation, self.held = Reader(path), None, False
+            self._reader, self._viewed, self.held = Reader(path), None, False
             self._wake.set()
 
     def touch(self) -> None:
@@ -98,16 +104,16 @@ class Follower:
         unchanged = not woken and (reader, signature) == self._read_at
         self._read_at = None if unsettled else (reader, signature)
         try:
-            viewed = await asyncio.to_thread(_view, reader, self.conversation, unchanged)
+            viewed = await asyncio.to_thread(_view, reader, self._viewed, unchanged)
         except database.Unreadable as error:
             if reader is self._reader and reader.path == self.driven and not (signature and signature.size):
                 self._emit(view_of(Conversation(Path(reader.path).stem, reader.path)))
             elif reader is self._reader and not unsettled:
-                self.conversation = None
+                self._viewed = None
                 self._emit(ViewFailed(reader.path, str(error)))
             return _PULSE if signature else None
         if viewed and reader is self._reader:
-            self.conversation = viewed.conversation
+            self._viewed = viewed
             self._emit(viewed)
         if unsettled:
             return _SECOND_LOOK if woken else _PULSE / 4
@@ -115,8 +121,23 @@ class Follower:
         return _PULSE if self.conversation and activity(self.conversation, time.time()).busy else None
 
 
-def _view(reader: Reader, shown: Conversation | None, unchanged: bool) -> Viewed | None:
-    if shown and unchanged and database.has_writer(reader.path) == shown.writer:
+def _view(reader: Reader, viewed: Viewed | None, unchanged: bool) -> Viewed | None:
+    """None if there is nothing new."""
+    if viewed and unchanged and database.has_writer(reader.path) == viewed.conversation.writer:
         return None
     conversation = reader.read()
-    return None if conversation == shown else view_of(conversation)
+    if viewed and conversation == viewed.conversation:
+        return None
+    if viewed and _only_grew(viewed.conversation, conversation):
+        return replace(viewed, conversation=conversation)
+    return view_of(conversation)
+
+
+def _only_grew(old: Conversation, new: Conversation) -> bool:
+    """Most commits add words to an unfinished reply, and nothing is worked out from those."""
+    writing = [step for step in (*old.steps[-1:], *new.steps[-1:]) if isinstance(step, Reply) and step.in_flight]
+    return (
+        len(writing) == 2
+        and new.steps[:-1] == old.steps[:-1]
+        and replace(new, steps=old.steps, modified=old.modified) == old
+    )

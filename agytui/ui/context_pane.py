@@ -1,13 +1,14 @@
 """How full the context window is, how it got there, and what fills it."""
 
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import cycle, groupby
 
 from rich.text import Text
 
 from agytui import formats
 from agytui.conversations import wording
 from agytui.conversations.gauge import Gauge, history
+from agytui.conversations.model import Call
 from agytui.supervisor.events import Viewed
 from agytui.ui.lines import joined, level, spread
 from agytui.ui.pane import Pane
@@ -18,6 +19,9 @@ _SIDE = 28
 
 
 class ContextPane(Pane):
+    _calls: tuple[Call, ...] = ()
+    _history: Sequence[int] = ()
+
     def titles(self, now: float) -> tuple[str, str]:
         return "Context", "last known" if self.scene.failure and self.scene.viewed else ""
 
@@ -31,13 +35,15 @@ class ContextPane(Pane):
             (wording.fill(gauge), "bold"), (f" {formats.percent(gauge.share):>4}", level(gauge.share))
         )
         filled, empty = formats.bar(min(gauge.share, 1), max(4, width - figure.cell_len - 1))
-        graph = _graph(history(viewed.conversation.calls), gauge.limit, max(1, width - _SIDE), rows)
+        if viewed.conversation.calls is not self._calls:
+            self._calls, self._history = viewed.conversation.calls, history(viewed.conversation.calls)
+        graph = _graph(self._history, gauge.limit, max(1, width - _SIDE), rows)
         outlook, shares = self._outlook(gauge, now), self._shares(viewed)
         side = [outlook, *shares, Text(), Text(), Text()] if self.roomy else [outlook]
         return [
             Text.assemble((filled, level(gauge.share)), (empty, "rule"), " ", figure),
             *(spread(row, note, width) for row, note in zip(graph, side, strict=False)),
-            _axis(viewed, width) if self.roomy else joined(shares, width),
+            _axis(viewed, len(self._history), width) if self.roomy else joined(shares, width),
             _parts(viewed, width),
         ]
 
@@ -63,17 +69,15 @@ def _graph(values: Sequence[int], limit: int, width: int, rows: int) -> list[Tex
     columns = values[-width:]
     thickness = 2 if rows > 1 and len(columns) * 2 <= width else 1
     lines = [Text() for _ in range(rows)]
-    for value in columns:
-        height = max(1, round(min(value / limit, 1) * rows * 8))
+    for style, run in groupby(columns, lambda value: level(value / limit).replace("good", "accent")):
+        heights = [max(1, round(min(value / limit, 1) * rows * 8)) for value in run]
         for row, line in enumerate(reversed(lines)):
-            style = level(value / limit).replace("good", "accent")
-            line.append(_EIGHTHS[max(0, min(8, height - row * 8))] * thickness, style)
+            line.append("".join(_EIGHTHS[max(0, min(8, height - row * 8))] * thickness for height in heights), style)
     return lines
 
 
-def _axis(viewed: Viewed, width: int) -> Text:
-    conversation = viewed.conversation
-    calls, room = len(history(conversation.calls)), max(1, width - _SIDE)
+def _axis(viewed: Viewed, calls: int, width: int) -> Text:
+    conversation, room = viewed.conversation, max(1, width - _SIDE)
     shown = formats.plural(calls, "call") if calls <= room else f"last {room} of {calls:,} calls"
     compactions = sum(not found.silent for found in conversation.compactions)
     return Text(f"{shown} · {formats.plural(compactions, 'compaction')}", "muted")

@@ -61,7 +61,10 @@ class Writer(Builder):
         self.db.execute("COMMIT")
 
     def step(self, kind, body, status=3, metadata=None, index=None):
-        now, index = time.time(), self._next("steps") if index is None else index
+        """One that is written again keeps its time."""
+        if index is None:
+            self.now, index = time.time(), self._next("steps")
+        now = self.now
         stamp = encode({1: {1: int(now), 2: int(now % 1 * 1e9)}, **(metadata or {})})
         row = index, kind, status, stamp, encode({1: kind, 4: status, 5: stamp, **body})
         columns = "idx, step_type, status, metadata, step_payload"

@@ -3,14 +3,25 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rich.console import Console
 
+from agytui.agy.stream import Stream
+from agytui.conversations.model import Conversation, Prompt, Reply, Status
 from agytui.paths import private_dir
+from agytui.supervisor.events import Driving, Streamed
+from agytui.supervisor.view import view_of
+from agytui.text import clean, hide
+from agytui.ui.scene import Scene
+from agytui.ui.theme import DARK, text_styles
 from agytui.ui.turn.pane import TurnPane
 from agytui.ui.turn.pieces import pieces
+from agytui.ui.turn.prose import Prose
 from agytui.ui.turn.sheet import CACHED_BLOCKS
 from agytui.ui.turn.viewport import Viewport
+from tests.rig.home import PROGRAM
 from tests.rig.rows import Builder, usage
 from tests.rig.screen import dashboard
+from tests.rig.terminal import Terminal
 
 
 @pytest.fixture(autouse=True)
@@ -106,3 +117,61 @@ def test_the_viewport_scrolls_like_a_flat_list(heights, height, moves):
         view.scroll(move, height)
         top = max(0, min(end, top + move))
         assert (view.places(height), view.top is None) == (flat[top : top + height], top == end)
+
+
+_LINES = ["", "", "Words **here**", "- item", "  more", "9. nine", "10. ten", "```py", "```", "# Head", "> said"]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(st.lists(st.sampled_from([*_LINES, "\n".join("x" * 39)]), max_size=14), st.integers(1, 9))
+def test_a_growing_reply_is_drawn_as_it_would_be_whole(lines, pace):
+    console, text = Console(theme=text_styles(DARK)), "\n".join(lines)
+    growing = Prose(console, dark=True)
+    for end in range(0, len(text) + pace, pace):
+        so_far = text[:end] + " ▍" * (end < len(text))
+        assert growing.render(so_far, 40) == Prose(console, dark=True).render(so_far, 40)
+
+
+def test_a_long_list_is_drawn_in_pieces_with_no_gaps():
+    items = [f"- item {number}" for number in range(30)], [f"{number}. item" for number in range(1, 31)]
+    for lines, parts in zip(items, (30, 4), strict=True):
+        drawn = Prose(Console(), dark=True).render("\n".join(lines), 40)
+        assert [strip.text.strip() for strip in drawn] == [line.replace("-", "•").replace(".", "") for line in lines]
+        assert len(list(pieces("\n".join(lines)))) == parts
+
+
+@settings(derandomize=True, database=None)
+@given(st.lists(st.text("key-1\r\n\x1b ", max_size=4) | st.sampled_from(["key", "-1", "key-", "y-1"]), max_size=12))
+def test_deltas_are_cleaned_as_their_whole_would_be(deltas):
+    hide("key-1")
+    stream = Stream()
+    for count, delta in enumerate(deltas, 1):
+        stream.say(delta, delta)
+        assert stream.steps[-1].text == stream.steps[-1].thinking == clean("".join(deltas[:count]))
+
+
+def test_the_scene_drops_a_streamed_turn_that_another_replaces():
+    stored = tuple(Prompt(index, Status.DONE, 0, None, f"stored {index}") for index in range(4))
+    scene = Scene(driving=Driving(phase="working"))
+    scene.take(view_of(Conversation("a", "a.db", steps=stored)))
+    for path, after, text in (("a.db", 3, "one"), ("a.db", 3, "one two"), ("a.db", 0, "three"), ("b.db", 3, "")):
+        scene.take(Streamed(path, after, (Reply(0, Status.GENERATING, 0, None, text),)))
+        assert scene.steps == [*stored, *[Reply(4, Status.GENERATING, 0, None, text)] * bool(text)]
+
+
+async def test_repainting_in_parts_leaves_the_screen_as_a_full_repaint_would(home):
+    built = Builder(home.root / "a.db")
+    built.prompt()
+    with Terminal(PROGRAM) as terminal:
+        await terminal.shows("Go.")
+        for number in range(20):
+            text = "".join(f"完成 {line} of w{number}.\n\n" for line in range(number % 3 + 1))
+            built.reply(usage(1), text, used=20_000 + number * 10_000)
+            await terminal.shows(f"w{number}.")
+        built.close()
+        await terminal.shows("210K of 256K", "idle")
+        in_parts = [line[38:] for line in terminal.text.split("\n")[1:-1]]
+        terminal.press("?")
+        await terminal.shows("esc close")
+        terminal.press("\x1b")
+        await terminal.until(lambda: [line[38:] for line in terminal.text.split("\n")[1:-1]] == in_parts, 10)
