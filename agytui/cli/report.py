@@ -9,8 +9,7 @@ import click
 from agytui import formats
 from agytui.accounts.pool import load_accounts
 from agytui.cli.output import Report, json_option, print_csv, print_json, print_table, show_progress, warn
-from agytui.errors import Problem
-from agytui.ledger import indexer, periods, queries, reports, store, texts
+from agytui.ledger import indexer, periods, queries, reports, store
 from agytui.ledger.periods import Period
 from agytui.text import one_line
 
@@ -72,10 +71,6 @@ def command(since: Period, until: Period, by: str | None, audit: bool, as_json: 
             return build(db, totals), totals, queries.skipped(db)
 
     report, totals, skipped = store.once_more_if_damaged(work)
-    try:
-        texts.forget_deleted()
-    except Problem as problem:
-        warn("The search index cannot be used." if audit else str(problem))
     for path in store.ledgers_set_aside() - set_aside:
         warn(store.set_aside_notice(path.name if audit else path))
     if audit:  # no paths

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import threading
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from pathlib import Path
@@ -23,12 +24,13 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
     """
     polling = False
     while True:
-        watched = _resolved(folders())
+        watched, stop = _resolved(folders()), threading.Event()
         events = watchfiles.awatch(
             *watched,
             watch_filter=lambda _, path: not path.endswith("-shm"),
             step=_STEP_MS,
             debounce=_DEBOUNCE_MS,
+            stop_event=stop,
             recursive=False,
             force_polling=polling or None,
             ignore_permission_denied=True,
@@ -40,7 +42,7 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
                 yield None
                 same = _resolved(folders()) == watched
                 while same:
-                    changes = await upcoming
+                    changes = await asyncio.shield(upcoming)  # its thread ends only on `stop`, or after 5 s
                     paths = {path for _, path in changes}
                     # A folder that was deleted has lost its watch, even if it is back by now.
                     if any(change == watchfiles.Change.deleted and Path(path) in watched for change, path in changes):
@@ -58,6 +60,7 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
                 polling = True
                 await asyncio.sleep(_RESTART_SECONDS)
             finally:
+                stop.set()
                 upcoming.cancel()
                 await asyncio.gather(upcoming, return_exceptions=True)
 

@@ -4,11 +4,14 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 
 from agytui.accounts.pool import Account
 from agytui.accounts.secrets import mask_secrets
 from agytui.agy.walls import Wall
 from agytui.conversations.folders import conversation_files
+from agytui.errors import Problem
+from agytui.ledger import texts
 from agytui.ledger.scan import Scan, scan_file
 from agytui.text import hidden
 
@@ -50,6 +53,8 @@ def update(
             if progress:
                 progress(done, len(files))
     mask_titles(db)
+    with suppress(Problem):  # the figures do not depend on it, and the dashboard names the cause
+        texts.forget_deleted()
 
 
 def changed_files(db: sqlite3.Connection, accounts: Iterable[Account], since: float = 0) -> dict[str, str]:

@@ -27,8 +27,9 @@ def scan_in_parallel(paths: list[str], count: int) -> Iterator[Scan]:
             ours, theirs = multiprocessing.Pipe()
             pipes.append(ours)
             arguments = paths[number::count], hidden(), theirs, pipes
-            workers.append(multiprocessing.Process(target=_work, args=arguments, daemon=True))
-            workers[-1].start()
+            worker = multiprocessing.Process(target=_work, args=arguments, daemon=True)
+            worker.start()
+            workers.append(worker)
             theirs.close()
         waiting = {pipe: len(paths[number::count]) for number, pipe in enumerate(pipes)}
         while busy := [pipe for pipe, left in waiting.items() if left]:
@@ -40,6 +41,7 @@ def scan_in_parallel(paths: list[str], count: int) -> Iterator[Scan]:
     finally:
         for worker in workers:
             worker.kill()
+            worker.join()
         for pipe in pipes:
             pipe.close()
 

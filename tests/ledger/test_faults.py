@@ -128,7 +128,7 @@ def test_one_from_a_newer_release_is_refused_untouched(home, name):
         pass
     result = home.run("report")
     assert ((data_dir() / name).read_bytes(), store.ledgers_set_aside()) == (before, set())
-    assert "newer agytui" in result.stderr and result.exit_code == (name == "ledger.db")
+    assert ("newer agytui" in result.stderr) == result.exit_code == (name == "ledger.db")
 
 
 @pytest.mark.parametrize(

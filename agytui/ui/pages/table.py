@@ -31,7 +31,7 @@ class Column(NamedTuple, Generic[R]):
     """The width of table below which it is left out."""
     sort: str = ""
     tail: bool = False
-    """Its end says more than its start."""
+    """A path in it is cut at the start."""
 
 
 class Table(Pane, Generic[R], can_focus=True):
@@ -169,8 +169,9 @@ def fit(text: str, width: int, *, right: bool = False, tail: bool = False) -> st
     spare = width - cell_len(text)
     if spare >= 0:
         return " " * spare + text if right else text + " " * spare
-    if tail:
-        return set_cell_size("…" + set_cell_size(text[::-1], max(0, width - 1))[::-1].lstrip(), width)
+    if tail and (marks := [at for at, char in enumerate(text) if char in "/\\"]):
+        start = next((at for at in marks if cell_len(text[at:]) < width), marks[-1])
+        return fit(f"…{text[start:]}", width)  # it still looks like a path, which is what the privacy key hides
     return set_cell_size(set_cell_size(text, max(0, width - 1)).rstrip() + "…", width)
 
 
