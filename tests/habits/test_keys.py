@@ -1,0 +1,199 @@
+"""Stories of the palette, help, the person's own keys, themes and the settings screen."""
+
+import itertools
+
+import pytest
+from textual.binding import Binding
+from textual.color import Color, rgb_to_lab
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Input
+
+from agytui.accounts import manage
+from agytui.accounts.pool import load_pool
+from agytui.config.habits import Display
+from agytui.config.loading import load_config
+from agytui.paths import config_path
+from agytui.ui.bindings import KEYS
+from agytui.ui.keymap import key_for
+from agytui.ui.theme import theme_for
+from tests.habits.rig import configure
+from tests.rig.screen import dashboard
+
+
+async def click_on(screen, text, times=1):
+    row, line = next((row, line) for row, line in enumerate(screen.text.splitlines()) if text in line)
+    await screen.pilot.click(offset=(line.index(text), row), times=times)
+
+
+async def test_the_palette_has_every_action_runs_one_and_says_why_not(home):
+    manage.add("[red]work", "personal")
+    async with dashboard() as screen:
+        await screen.press("ctrl+p")
+        await screen.shows("Cancel the turn", "No turn of ours is running.")
+        offered = {option.hit.text for option in screen.app.screen.query_one("CommandList").options}
+        described = {binding.description for binding in KEYS if binding.id and binding.id != "palette"}
+        assert offered >= {*described, "Switch to account [red]work", "Next compaction"}
+        await screen.press(*"theme")
+        await screen.until(lambda: "Light or dark" in screen.text and "Cancel the turn" not in screen.text)
+        await screen.press("enter")
+        await screen.until(lambda: not screen.app.current_theme.dark)
+        await screen.press("x")
+        await screen.shows("No turn of ours is running.")
+
+
+@pytest.mark.parametrize("kind", [Screen, ModalScreen])
+async def test_help_lists_the_keys_of_the_open_screen(kind):
+    class OtherScreen(kind):
+        BINDINGS = [Binding("f6", "sort", "Sort the rows")]
+
+        def compose(self):
+            yield Input()
+
+    async with dashboard() as screen:
+        await screen.press("question_mark")
+        await screen.shows("Live turn", "Cancel the turn · No turn of ours is running.")
+        await screen.press("G")
+        await screen.shows("marks an estimate")
+        await screen.press("escape")
+        await screen.app.push_screen(OtherScreen())
+        await screen.press("question_mark", "f1")
+        await screen.shows("Other", "f6", "Sort the rows", "Privacy")
+        assert "Cancel the turn" not in screen.text
+        await screen.press("escape")
+        assert screen.app.screen.query_one(Input).value == "?"
+
+
+async def test_a_dashboard_key_on_another_screen_says_where_it_works():
+    async with dashboard() as screen:
+        await screen.app.push_screen(Screen())
+        await screen.press("m")
+        await screen.shows("That key works on the dashboard")
+
+
+async def test_keys_and_theme_reload_live_and_a_mistake_keeps_the_last_good(home):
+    async with dashboard() as screen:
+        configure('display.theme = "light"\n[keys]\nevents = "E"\ndemo = "ctrl+g"')
+        await screen.shows("ctrl+g play the demo")
+        assert not screen.app.current_theme.dark
+        for broken, said in (
+            ('display.theme = "lihgt"', "must be one of"),
+            ('display.theme = "light"\nkeys.events = "q"', "is taken by"),
+        ):
+            configure(broken)
+            await screen.until(lambda said=said: any(said in it.text for it in screen.app.scene.notices))
+            await screen.shows("mistake in settings")
+            assert str(config_path()) in screen.app.scene.notices[-1].text
+            assert key_for(screen.app, "events") == "E" and not screen.app.current_theme.dark
+        await screen.press("e")
+        assert len(screen.app.screen_stack) == 1
+        await screen.press("E")
+        await screen.shows("esc close")
+        await screen.press("escape")
+        configure("")
+        await screen.hides("mistake in settings")
+        assert key_for(screen.app, "events") == "e" and screen.app.current_theme.dark
+
+
+async def test_theme_and_privacy_are_remembered_without_touching_the_file(home, monkeypatch):
+    async with dashboard() as screen:
+        await screen.press("t", "ctrl+t", "P")
+    assert not config_path().exists()
+    async with dashboard() as screen:
+        assert screen.app.theme == "agytui-light-safe" and "PRIVATE" in screen.text
+    monkeypatch.setenv("AGYTUI_DISPLAY_THEME", "dark")
+    async with dashboard() as screen:
+        assert screen.app.theme == "agytui-dark-safe"
+
+
+# Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
+EYES = {
+    "protanopia": ((0.152, 1.053, -0.205), (0.115, 0.786, 0.099), (-0.004, -0.048, 1.052)),
+    "deuteranopia": ((0.367, 0.861, -0.228), (0.280, 0.673, 0.048), (-0.012, 0.043, 0.969)),
+    "tritanopia": ((1.256, -0.077, -0.179), (-0.078, 0.931, 0.148), (0.005, 0.691, 0.304)),
+}
+
+
+def linear(colour):
+    return [part**2.2 for part in Color.parse(colour).normalized]
+
+
+def seen(colour, eye):
+    mixed = (sum(weight * part for weight, part in zip(row, linear(colour), strict=True)) for row in EYES[eye])
+    return rgb_to_lab(Color(*(round(255 * min(1, max(0, part)) ** (1 / 2.2)) for part in mixed)))
+
+
+@pytest.mark.parametrize("shade", ["dark", "light"])
+def test_safe_colours_stay_apart_and_legible(shade):
+    theme = theme_for(Display(shade, colour_blind=True))
+    levels = theme.success, theme.warning, theme.error
+    for eye, pair in itertools.product(EYES, itertools.combinations(levels, 2)):
+        assert sum((a - b) ** 2 for a, b in zip(*(seen(it, eye) for it in pair), strict=True)) ** 0.5 > 20, (eye, pair)
+    for colour in levels:
+        light = [0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05 for r, g, b in map(linear, (colour, theme.background))]
+        assert max(light) / min(light) >= 4.5
+
+
+async def open_setting(screen, name):
+    await screen.until(lambda: type(screen.app.screen).__name__ == "SettingsList" and "d default" in screen.text)
+    names = [key for key, _ in screen.app.screen._rows]
+    screen.app.screen.query_one("OptionList").highlighted = names.index(name)
+    await screen.press("enter")
+
+
+async def test_the_settings_screen_saves_each_kind_and_keeps_comments(home):
+    configure("# my notes\n[notifications]\nquota_low_at = 0.1  # early\n")
+    async with dashboard((80, 24)) as screen:
+        await screen.press("comma")
+        await screen.shows("display theme", "The colours.")
+        await screen.press("j", "k", "enter")
+        await screen.until(lambda: not screen.app.current_theme.dark)
+        await open_setting(screen, "notifications.quota_low_at")
+        await screen.shows("It is a share")
+        await screen.press(*"25", "enter")
+        await screen.shows("✗ notifications.quota_low_at must be")
+        await screen.press(*"25%", "enter")
+        await open_setting(screen, "notifications.events")
+        await screen.shows("✓ turn_finished")
+        await screen.press("enter")
+        await screen.until(lambda: "✓ quota_low" in screen.text and "✓ breaker_tripped" not in screen.text)
+        await screen.press("escape")
+        await open_setting(screen, "keys")
+        await screen.shows("Type a prompt")
+        await screen.press("enter")
+        await screen.shows("Leave it empty")
+        await screen.press("o", "enter")
+        await screen.until(lambda: key_for(screen.app, "prompt") == "o" and "Cancel the turn" in screen.text)
+        await screen.press("escape")
+        await screen.shows("d default")
+        config = load_config()
+        assert (config.display.theme, config.keys, len(config.notifications.events)) == ("light", {"prompt": "o"}, 5)
+        await screen.press("g", "d")
+        await screen.until(lambda: screen.app.current_theme.dark)
+    assert config_path().read_text().startswith('# my notes\n[notifications]\nquota_low_at = "25%"  # early\n')
+
+
+async def test_the_mouse_presses_hints_and_switches_account(agy):
+    work = agy.add("work")
+    async with dashboard() as screen:
+        await screen.shows("2 work")
+        await click_on(screen, "? help")
+        await screen.shows("esc close")
+        await click_on(screen, "esc close")
+        await screen.hides("esc close")
+        await click_on(screen, "2 work", times=2)
+        await screen.until(lambda: load_pool().active == work.id)
+
+
+async def test_a_terminal_of_20_by_5_does_not_crash(home, recorded):
+    home.add(recorded["long"].path)
+    async with dashboard((20, 5)) as screen:
+        await screen.until(lambda: screen.app.scene.viewed and screen.app.desk)
+        for key in ("question_mark", "ctrl+p", "comma", "e", "A", "w"):
+            await screen.press(key)
+            await screen.until(lambda: len(screen.app.screen_stack) > 1)
+            await screen.press("down", "f2", "escape")
+            await screen.until(lambda: len(screen.app.screen_stack) == 1)
+        await screen.press("t", "k", "enter", "i", "a")
+        for size in ((1, 1), (20, 5), (120, 40)):
+            await screen.pilot.resize_terminal(*size)
+        await screen.shows("Accounts")
