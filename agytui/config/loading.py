@@ -104,6 +104,8 @@ def _explain(error: str, lines: list[str]) -> str:
     entry = re.match(r"\s*([\w.-]+)\s*([=:])\s*(.*)", lines[number - 1])
     if "overwrite" in cause or "twice" in cause:
         fix = "It is there twice; remove one."
+    elif re.search(r"[^\S \t\r]", lines[number - 1]):
+        fix = "It has a no-break space or the like; type a plain one."
     elif not entry or entry[2] == ":":
         fix = "Each line is a [table], a key = value or a # comment."
     elif entry[3].lower().startswith(("true", "false")):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from rich.style import Style
+from rich.text import Text
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
@@ -12,10 +14,16 @@ from agytui.accounts import rules
 from agytui.errors import Problem
 from agytui.ui.bindings import KEYS
 from agytui.ui.dashboard import Dashboard
-from agytui.ui.keymap import keymap_of, keys_of, own_bindings, shown_keys
+from agytui.ui.dialogs import Dialog
+from agytui.ui.keymap import keymap_of, keys_of, own_bindings, read_key, shown_keys
 from agytui.ui.scene import Scene
 
-_TITLES = {"TurnPane": "Live turn", "AccountsPane": "Accounts pane, after Tab", "PromptBox": "Prompt"}
+_TITLES = {
+    "TurnPane": "Live turn",
+    "AccountsPane": "Accounts pane, after Tab",
+    "PromptBox": "Prompt",
+    "Browser": "Checkpoints",
+}
 _ANYWHERE = ("theme", "colour_blind", "quit", "privacy", "palette", "help")
 
 
@@ -30,7 +38,7 @@ class Action(NamedTuple):
 def actions_on(screen: Screen[Any]) -> list[Action]:
     """The focused widget's come first."""
     keymap, focused = keymap_of(screen.app), screen.focused.ancestors_with_self[:-1] if screen.focused else [screen]
-    near = [action for node in focused for action in _actions_of(node)]
+    near = [*_hinted(screen), *(action for node in focused for action in _actions_of(node))]
     taken = {key for action in near for key in keys_of(action.binding, keymap)}
     home = isinstance(screen, Dashboard)
     shared = [
@@ -51,15 +59,26 @@ def actions_on(screen: Screen[Any]) -> list[Action]:
     return [*near, *shared, *far]
 
 
+def _hinted(screen: Screen[Any]) -> Iterator[Action]:
+    """A dialog's choices are not bindings, but its line of hints has them all."""
+    hints = screen.keys() if isinstance(screen, Dialog) else Text()
+    for start, end, style in hints.spans:
+        if isinstance(style, Style) and (shown := style.meta.get("press")) not in (None, "esc"):
+            what = hints.plain[start + len(shown) + 1 : end].capitalize()
+            key = read_key(shown) or ""
+            yield Action(_title(screen), shown, Binding(key or shown, f"simulate_key({key!r})", what), screen.app)
+
+
 def _actions_of(node: DOMNode) -> Iterator[Action]:
-    kind = type(node).__name__
-    title = (
-        _TITLES.get(kind) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind.strip("_").removesuffix("Screen")).capitalize()
-    )
     for binding in own_bindings(type(node)):
         if binding.description:
             why = "" if node.app._check_action_state(binding.action, node) else "Not here, or not just now."
-            yield Action(title, shown_keys(binding, keymap_of(node.app)), binding, node, why)
+            yield Action(_title(node), shown_keys(binding, keymap_of(node.app)), binding, node, why)
+
+
+def _title(node: DOMNode) -> str:
+    kind = type(node).__name__
+    return _TITLES.get(kind) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind.strip("_").removesuffix("Screen")).capitalize()
 
 
 def why_not(action: str | None, scene: Scene) -> str:

@@ -155,14 +155,16 @@ class Agytui(App[str | None]):
     def action_help(self) -> None:
         from agytui.ui.help import help_for
 
-        self.push_screen(help_for(self.screen))
+        self.push_screen(help_for(self.screen).add_class("-help"))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """A dialog shows its own keys, and may close by itself, which it can only do while it is on top."""
+        """A dialog that opened by itself may also close by itself, which it can only do while it is on top."""
         if action in ("help", "command_palette"):
             from agytui.ui.dialogs import Dialog
 
-            return not isinstance(self.screen, Dialog | CommandPalette)
+            screen = self.screen
+            covered = isinstance(screen, Dialog) and (screen.opened_itself or screen.has_class("-help"))
+            return not (covered or isinstance(screen, CommandPalette))
         return True
 
     def on_click(self, event: events.Click) -> None:

@@ -28,12 +28,12 @@ class Dialog(ModalScreen[str | None]):
 
     BINDINGS = [
         Binding("escape", "dismiss", "Close"),
-        Binding("j", "move('cursor_down', 'scroll_down')"),
-        Binding("k", "move('cursor_up', 'scroll_up')"),
-        Binding("g", "move('first', 'scroll_home')"),
-        Binding("G", "move('last', 'scroll_end')"),
-        Binding("ctrl+d", "move('page_down', 'page_down')"),
-        Binding("ctrl+u", "move('page_up', 'page_up')"),
+        Binding("j", "move('cursor_down', 'scroll_down')", "Down"),
+        Binding("k", "move('cursor_up', 'scroll_up')", "Up"),
+        Binding("g", "move('first', 'scroll_home')", "To the start"),
+        Binding("G", "move('last', 'scroll_end')", "To the end"),
+        Binding("ctrl+d", "move('page_down', 'page_down')", "Page down"),
+        Binding("ctrl+u", "move('page_up', 'page_up')", "Page up"),
     ]
 
     def __init__(
@@ -48,6 +48,7 @@ class Dialog(ModalScreen[str | None]):
         self._title = title
         self._body = Text("\n").join(body)
         self._choices = choices
+        self.opened_itself = stray_keys is not None
         self._stray_keys = stray_keys
         self._quiet: Timer | None = None
 

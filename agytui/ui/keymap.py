@@ -1,5 +1,6 @@
 """The person's own keys: checked here, then applied by Textual's keymap."""
 
+import importlib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.keys import Keys, format_key
 
+from agytui import ui
 from agytui.config import values
 from agytui.paths import config_path
 from agytui.text import clean
@@ -37,13 +39,32 @@ def own_bindings(kind: type[DOMNode]) -> Iterator[Binding]:
             yield from (it if isinstance(it, Binding) else Binding(*it) for it in vars(base).get("BINDINGS", ()))
 
 
-def _dashboard_bindings() -> list[Binding]:
+@cache
+def _on_dashboard() -> list[Binding]:
     return [*KEYS, *own_bindings(TurnPane), *own_bindings(AccountsPane)]
 
 
 @cache
+def _on_other_screens() -> list[list[Binding]]:
+    """Each package in `ui` is a screen. Finding its bindings loads it, so this is put off for as long as can be."""
+    import pkgutil
+
+    screens: dict[str, list[Binding]] = {}
+    for found in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}."):
+        package = found.name.rpartition(".")[0]
+        if package not in (ui.__name__, f"{ui.__name__}.flows", f"{ui.__name__}.turn"):
+            for kind in vars(importlib.import_module(found.name)).values():
+                if isinstance(kind, type) and issubclass(kind, DOMNode) and kind is not TurnPane:
+                    screens.setdefault(package, []).extend(own_bindings(kind))
+    return [[*bindings, *(binding for binding in KEYS if binding.priority)] for bindings in screens.values()]
+
+
+def _by_id(*screens: list[Binding]) -> dict[str, Binding]:
+    return {binding.id: binding for bindings in screens for binding in bindings if binding.id}
+
+
 def remappable() -> dict[str, Binding]:
-    return {binding.id: binding for binding in _dashboard_bindings() if binding.id}
+    return _by_id(_on_dashboard(), *_on_other_screens())
 
 
 def keys_of(binding: Binding, keymap: Mapping[str, str]) -> list[str]:
@@ -73,7 +94,8 @@ def keymap_of(app: App[Any]) -> Mapping[str, str]:
 
 def key_for(app: App[Any], action: str) -> str:
     """The key now bound to an id, as a hint shows it."""
-    return key_name(keys_of(remappable()[action], keymap_of(app))[0])
+    binding = _by_id(_on_dashboard()).get(action) or remappable()[action]
+    return key_name(keys_of(binding, keymap_of(app))[0])
 
 
 def read_key(typed: str) -> str | None:
@@ -95,7 +117,9 @@ def read_key(typed: str) -> str | None:
 
 
 def checked(table: Mapping[str, str]) -> Checked:
-    known, keymap, mistakes = remappable(), dict[str, str](), list[str]()
+    only_here = {binding.id for binding in KEYS if not binding.priority}
+    screens = [_on_dashboard(), *([] if set(table) <= only_here else _on_other_screens())]
+    known, keymap, mistakes = _by_id(*screens), dict[str, str](), list[str]()
     for name, typed in table.items():
         keys = [read_key(part) for part in ([","] if typed.strip() == "," else typed.split(","))]
         if not (action := values.match(name, known)):
@@ -104,16 +128,17 @@ def checked(table: Mapping[str, str]) -> Checked:
             mistakes.append(f'keys.{name} must be a key such as "Q", "ctrl+k" or "f5", or several with commas between.')
         else:
             keymap[action] = ",".join(dict.fromkeys(filter(None, keys)))
-    mistakes += _clashes(keymap)
+    mistakes += _clashes(keymap, screens)
     return Checked(keymap, [clean(f"{config_path()}: {mistake}") for mistake in mistakes])
 
 
-def _clashes(keymap: Mapping[str, str]) -> Iterator[str]:
+def _clashes(keymap: Mapping[str, str], screens: list[list[Binding]]) -> Iterator[str]:
     """Textual sees a clash only within one widget, while a pane's key silently hides the application's."""
-    others = [*_dashboard_bindings(), *(Binding(key, "", text) for key, text in _FIXED.items())]
+    fixed = [Binding(key, "", text) for key, text in _FIXED.items()]
     told = set()
     for action, keys in keymap.items():
-        for key in keys.split(","):
+        others = [binding for screen in screens if action in _by_id(screen) for binding in screen] + fixed
+        for key in set(keys.split(",")) - set(keys_of(_by_id(*screens)[action], {})):
             other = next((it for it in others if it.id != action and key in keys_of(it, keymap)), None)
             if other and (key, other.id) not in told:
                 told.add((key, action))

@@ -37,7 +37,7 @@ class Actions(Provider):
                 for number, account in enumerate(screen.scene.survey.pool.listed, 1):
                     switch = Binding("", f"flow('driving.switch', {number})", f"Switch to account {account.name}")
                     yield action._replace(keys=str(number) * (number < 10), binding=switch)
-            elif action.binding.id != "palette":
+            elif action.binding.id != "palette" and action.binding.action != "simulate_key('')":
                 yield action
 
     async def _run(self, action: Action) -> None:

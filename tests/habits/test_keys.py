@@ -1,6 +1,7 @@
 """Stories of the palette, help, the person's own keys, themes and the settings screen."""
 
 import itertools
+import re
 
 import pytest
 from textual.binding import Binding
@@ -12,6 +13,7 @@ from agytui.accounts import manage
 from agytui.accounts.pool import load_pool
 from agytui.config.habits import Display
 from agytui.config.loading import load_config
+from agytui.continuity.checkpoints import take
 from agytui.paths import config_path
 from agytui.ui.bindings import KEYS
 from agytui.ui.keymap import key_for
@@ -61,6 +63,28 @@ async def test_help_lists_the_keys_of_the_open_screen(kind):
         assert "Cancel the turn" not in screen.text
         await screen.press("escape")
         assert screen.app.screen.query_one(Input).value == "?"
+
+
+async def test_help_keys_and_privacy_on_history_insight_and_checkpoints(home):
+    (workspace := home.path / "quokka").mkdir()
+    (workspace / "notes.txt").write_text("one")
+    take(workspace, "by hand")
+    configure('keys.history_sort = "o"')
+    async with dashboard(workspace=workspace) as screen:
+        await screen.until(lambda: screen.app.desk)
+        for key, said in (
+            ("slash", r"\bo +Sort by the next column"),
+            ("I", "Quota over time"),
+            ("c", "enter +Restore"),
+        ):
+            await screen.press(key)
+            await screen.until(lambda: len(screen.app.screen_stack) == 2)
+            await screen.press("f1")
+            await screen.until(lambda said=said: re.search(said, screen.text))
+            await screen.press("f2")
+            await screen.hides("quokka")
+            await screen.press("f2", "escape", "escape")
+            await screen.until(lambda: len(screen.app.screen_stack) == 1)
 
 
 async def test_a_dashboard_key_on_another_screen_says_where_it_works():
@@ -188,7 +212,7 @@ async def test_a_terminal_of_20_by_5_does_not_crash(home, recorded):
     home.add(recorded["long"].path)
     async with dashboard((20, 5)) as screen:
         await screen.until(lambda: screen.app.scene.viewed and screen.app.desk)
-        for key in ("question_mark", "ctrl+p", "comma", "e", "A", "w"):
+        for key in ("question_mark", "ctrl+p", "comma", "e", "A", "w", "slash", "I", "exclamation_mark"):
             await screen.press(key)
             await screen.until(lambda: len(screen.app.screen_stack) > 1)
             await screen.press("down", "f2", "escape")
