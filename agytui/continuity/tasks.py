@@ -1,8 +1,9 @@
-"""Classes a prompt by its wording, with no model call."""
+"""Classes a prompt with no model call: by written cues, and by weights for its words."""
 
 import re
 from typing import NamedTuple
 
+from agytui.continuity import task_terms
 from agytui.continuity.task_cues import CUES, GO_ON, OUTPUT, SIMPLIFIED, SUPPOSED, Task
 from agytui.text import clean, one_line
 
@@ -29,37 +30,51 @@ _ITEM = re.compile(r"^\s*(?:\d+[.)、]|[-*•])\s*(\S.*)", re.MULTILINE)
 _PLANNING = re.compile(
     r"plan|roadmap|trade|pros|think|brain|strat|way|approach|should|compare|evalu|weigh|[规计]划|方案|选型|评估"
 )
-_SHORT, _LONG = 9, 70
+_SHORT, _SMALL, _LONG = 9, 22, 70
+_MOST, _TRUST = 7, 0.6
+"""The cues' votes are capped, and scaled to log-odds."""
+_SURE = 0.55
 
 
 class Classed(NamedTuple):
     task: Task
     why: str
-    """The words that decided it. Empty if none did, and the class is only the likeliest."""
+    """The words that decided it. Empty if it is in doubt, and the class is only the likeliest."""
 
     @property
     def name(self) -> str:
         return "planning" if self.task == "debug" and _PLANNING.search(self.why.lower()) else NAMES[self.task]
 
 
+class Signs(NamedTuple):
+    """What a prompt is classed by."""
+
+    cues: dict[Task, float]
+    said: dict[Task, str]
+    """The strongest cue for each class that has one."""
+    terms: dict[str, float]
+
+
 def classify(prompt: str, previous: Task | None = None) -> Classed:
     """`previous` is the class of the conversation's last prompt, which a bare "go on" keeps."""
-    text = _ends(prompt).strip().translate(SIMPLIFIED)
-    if goes_on(text):
+    if goes_on(prompt):
         return Classed(previous or "file", "")
+    found = signs(prompt)
+    odds = task_terms.chances(found.terms, found.cues, task_terms.fitted())
+    best = max(odds, key=odds.__getitem__)
+    return Classed(best, found.said.get(best, "its wording") if odds[best] >= _SURE else "")
+
+
+def signs(prompt: str) -> Signs:
+    text = _ends(prompt).strip().translate(SIMPLIFIED)
     prose = SUPPOSED.sub(" ", _PATH.sub("FILE", _LITERAL.sub(" X ", text)))
-    votes: list[tuple[Task, float, str]] = [("file", 1, ""), *_by_form(text, prose)]
-    for cue in CUES:
-        found = list(dict.fromkeys(match[0].lower() for match in cue.pattern.finditer(prose)))
-        if found:
-            votes.append((cue.task, cue.weight * (1.3 if len(found) > 1 else 1), f"“{one_line(clean(found[0]), 24)}”"))
-    # The longer a request, the less a small thing that it mentions is all of it.
-    smallness = min(1, 22 / max(1, _words(prose)))
-    scores = {task: sum(weight for t, weight, _ in votes if t == task) for task in NAMES}
-    scores["edit"] *= smallness
-    best = max(reversed(NAMES), key=scores.__getitem__)
-    signs = ((weight, why) for task, weight, why in votes if task == best and why)
-    return Classed(best, max(signs, default=(0, ""))[1])
+    votes = _by_form(text, prose)
+    votes += ((c.task, c.weight, f"“{one_line(clean(m[0].lower()), 24)}”") for c in CUES if (m := c.pattern.search(prose)))
+    scores = {task: sum(weight for voted, weight, _ in votes if voted == task) for task in NAMES}
+    scores["edit"] *= min(1, _SMALL / max(1, _words(prose)))  # a long request is more than the small thing it mentions
+    scores["file"] += 1
+    said = {task: why for task, _, why in sorted(votes, key=lambda vote: vote[1])}
+    return Signs({task: min(score, _MOST) * _TRUST for task, score in scores.items()}, said, task_terms.terms(prose))
 
 
 def goes_on(prompt: str) -> bool:

@@ -83,7 +83,7 @@ def print_routing(path):
     wrong = Counter(f"{task} as {classed.task}" for task, classed in pairs if task != classed.task)
     right = len(pairs) - wrong.total()
     print(f"\n{Path(path).name}: {right} of {len(pairs)} right ({right / len(pairs):.0%})")
-    print(f"  of the {len(sure)} with a cue: {fmean(task == classed.task for task, classed in sure):.0%}")
+    print(f"  of the {len(sure)} that it is sure of: {fmean(task == classed.task for task, classed in sure):.0%}")
     print(
         f"  proposed too light a model: {fmean(bool(c.why) and NEEDS[c.task][0] < NEEDS[t][0] for t, c in pairs):.0%}"
     )

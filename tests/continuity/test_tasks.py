@@ -2,12 +2,14 @@ from pathlib import Path
 
 import pytest
 
+from agytui.continuity import task_terms
 from agytui.continuity.advice import split, text_tokens, unsplit
 from agytui.continuity.tasks import classify, is_command, named_files
 from tests.benchmarks.planning import labelled
+from tests.continuity.fit_tasks import fit
 
 
-def test_the_prompts_that_it_was_tuned_on():
+def test_plain_prompts_of_each_class():
     prompts = labelled(Path(__file__).with_name("prompts.tsv"))
     assert [(task, prompt) for task, prompt in prompts if classify(prompt).task != task] == []
 
@@ -47,3 +49,8 @@ def test_a_split_keeps_every_word():
 
 def test_chinese_takes_more_tokens_a_character():
     assert (text_tokens("a" * 400), text_tokens("字" * 400)) == (100, 400)
+
+
+def test_the_shipped_weights_are_those_that_the_training_prompts_give():
+    shipped, refitted = task_terms.fitted(), fit()
+    assert all(refitted.get(term, [0] * 4) == pytest.approx(weights, abs=0.11) for term, weights in shipped.items())
