@@ -69,7 +69,9 @@ def signs(prompt: str) -> Signs:
     text = _ends(prompt).strip().translate(SIMPLIFIED)
     prose = SUPPOSED.sub(" ", _PATH.sub("FILE", _LITERAL.sub(" X ", text)))
     votes = _by_form(text, prose)
-    votes += ((c.task, c.weight, f"“{one_line(clean(m[0].lower()), 24)}”") for c in CUES if (m := c.pattern.search(prose)))
+    votes += (
+        (c.task, c.weight, f"“{one_line(clean(m[0].lower()), 24)}”") for c in CUES if (m := c.pattern.search(prose))
+    )
     scores = {task: sum(weight for voted, weight, _ in votes if voted == task) for task in NAMES}
     scores["edit"] *= min(1, _SMALL / max(1, _words(prose)))  # a long request is more than the small thing it mentions
     scores["file"] += 1

@@ -22,7 +22,9 @@ def fit():
             odds = chances(found.terms, found.cues if rng.random() > 0.5 else dict.fromkeys(TASKS, 0), weights)
             for term, value in found.terms.items():
                 pairs = zip(TASKS, weights[term], strict=True)
-                weights[term] = [old * (1 - DECAY) + STEP * ((each == task) - odds[each]) * value for each, old in pairs]
+                weights[term] = [
+                    old * (1 - DECAY) + STEP * ((each == task) - odds[each]) * value for each, old in pairs
+                ]
     return {term: [round(w, 1) for w in row] for term, row in sorted(weights.items()) if max(map(abs, row)) >= SMALLEST}
 
 
