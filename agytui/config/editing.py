@@ -32,7 +32,9 @@ def save_setting(setting: Setting, typed: object) -> None:
             table = table.setdefault(values.match(name, table) or name, {})
         _assign(table, values.match(setting.path[-1], table) or setting.path[-1], setting.written(value))
         after = document.as_string().replace("\n", "\r\n" if "\r\n" in before else "\n")
-        saved = understand(path, after).config
+        saved, _, mistakes = understand(path, after)
+        if fresh := [mistake for mistake in mistakes if mistake not in known]:
+            raise Problem(f"{fresh[0]} Nothing was saved.")
     except (TOMLKitError, TypeError, AttributeError):
         saved = None
     if saved is None or setting.value(saved) != value:

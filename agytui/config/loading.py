@@ -7,9 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from agytui.config import values
 from agytui.config.schema import Config
-from agytui.config.settings import Setting, all_settings, names_under, with_value
+from agytui.config.settings import Setting, all_settings, names_under
 from agytui.errors import Problem
 from agytui.paths import config_path
 from agytui.text import clean
@@ -69,7 +71,8 @@ def read_text(path: Path) -> str:
 
 @lru_cache(1)
 def understand(path: Path, text: str, variables: tuple[tuple[str, str], ...] = ()) -> Loaded:
-    config, mistakes = Config(), list[str]()
+    mistakes: list[str] = []
+    chosen: dict[tuple[str, ...], object] = {}
     sources: dict[str, str] = {}
     entries = [(setting, value, "file") for setting, value in _entries(_parse(path, text), (), mistakes)]
     mistakes = [f"{path}: {mistake}" for mistake in mistakes]
@@ -80,10 +83,27 @@ def understand(path: Path, text: str, variables: tuple[tuple[str, str], ...] = (
         try:
             if sources.get(setting.name) == source:
                 raise Problem(f"{called} is set twice, in different spellings. Remove one.")
-            config, sources[setting.name] = with_value(config, setting.path, setting.read(written, called)), source
+            chosen[setting.path], sources[setting.name] = setting.read(written, called), source
         except Problem as problem:
             mistakes.append(str(problem))
-    return Loaded(config, sources, tuple(map(clean, mistakes)))
+    clashes: list[str] = []
+    config = _filled(Config(), (), chosen, clashes)
+    return Loaded(config, sources, tuple(map(clean, (*mistakes, *(f"{path}: {clash}" for clash in clashes)))))
+
+
+def _filled(table: Any, path: tuple[str, ...], chosen: Mapping[tuple[str, ...], object], clashes: list[str]) -> Any:
+    """A table gets all its values at once, since it may check them against each other."""
+    changes = {}
+    for name in table.__struct_fields__:
+        default, place = getattr(table, name), (*path, name)
+        changes[name] = (
+            _filled(default, place, chosen, clashes) if isinstance(default, Struct) else chosen.get(place, default)
+        )
+    try:
+        return type(table)(**changes)
+    except ValueError as error:
+        clashes.append(f"[{'.'.join(path)}]: {error}. Change one of them.")
+        return table
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:

@@ -88,8 +88,3 @@ def find_setting(name: str) -> Setting:
     if found := values.match(name, named):
         return named[found]
     raise Problem(f"{name} is not a setting. {values.suggest(name, named)}")
-
-
-def with_value(table: Any, path: tuple[str, ...], value: object) -> Any:
-    inner = with_value(getattr(table, path[0]), path[1:], value) if path[1:] else value
-    return msgspec.structs.replace(table, **{path[0]: inner})

@@ -53,6 +53,7 @@ def test_spellings_of_the_same_file(saved):
         ("[breakers]\nturn_budget = true", "must be a number of tokens"),
         ("[breakers]\nturn_budgt = 5", "breakers.turn_budgt is not a setting. Did you mean turn_budget"),
         ('theme = "light"', r"Move it under \[display\]"),
+        ("[budgets]\nfast = 0.6\nreasoning = 0.6", r"\[budgets\]: .*more than 100%"),
         ("breakers = false", "breakers is a table"),
         ('[display]\ntheme = "sepia"', 'must be one of "dark", "light"'),
         ('[notifications]\nevents = ["lunch"]', 'each item one of .*"quota_low"'),
@@ -125,6 +126,14 @@ def test_set_refuses_a_bad_value_and_a_file_that_it_cannot_parse(home):
     assert "must be one of" in home.run("config", "set", "display.theme", "sepia").stderr
     assert "Did you mean display.theme?" in home.run("config", "set", "display.them", "light").stderr
     assert config_path().read_text() == "[display\n"
+
+
+def test_values_are_checked_against_each_other_only_once_all_are_in(home, monkeypatch):
+    configure("[budgets]\nfast = 0.6")
+    assert "more than 100%" in home.run("config", "set", "budgets.reasoning", "60%").stderr
+    monkeypatch.setenv("AGYTUI_BUDGETS_REASONING", "60%")
+    monkeypatch.setenv("AGYTUI_BUDGETS_FAST", "40%")
+    assert (load_config().budgets.reasoning, load_config().budgets.fast) == (0.6, 0.4)
 
 
 def test_an_address_is_shown_without_its_secrets(home):

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from agytui.config import values
 from agytui.config.editing import as_toml, save_setting
 from agytui.config.loading import current_config, load
 from agytui.config.schema import Config
-from agytui.config.settings import Setting, find_setting, with_value
+from agytui.config.settings import Setting, find_setting
 from agytui.errors import Problem
 from agytui.ui.dialogs import Picker, Question
 from agytui.ui.flows.desk import Desk, Dismissed
@@ -25,7 +26,7 @@ async def browse(desk: Desk) -> None:
     look, name = cast("Agytui", desk.app).look, ""
     while True:
         loaded = load()
-        config = with_value(loaded.config, ("display",), look.display)  # as the theme and privacy keys left it
+        config = replace(loaded.config, display=look.display)  # as the theme and privacy keys left it
         screen = SettingsList(loaded._replace(config=config), name)
         answer, name = await desk.ask(screen), screen.row
         setting = find_setting(name)
@@ -39,7 +40,7 @@ async def browse(desk: Desk) -> None:
                     await _change(desk, setting, setting.value(config))
                 if setting.path[0] == "display":
                     look.configure(current_config().display)
-                    look.choose(with_value(look.display, setting.path[1:], setting.value(current_config())))
+                    look.choose(replace(look.display, **{setting.path[1]: setting.value(current_config())}))
         except Problem as problem:
             desk.tell(str(problem), "warn")
 
