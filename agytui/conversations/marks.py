@@ -34,7 +34,7 @@ _FAILED = (
     r"(?m)^(?:Traceback \(most recent call last\)|[\w.]*(?:Error|Exception): |FAIL(?:ED)?\b|--- FAIL|npm (?:ERR!|error)"
     r"|error(?:\[\w+\])?: |panic: )|\b[1-9]\d* (?:failed|failing)\b|: error[: ]"
 )
-_CD = r"\s*(?:cd [^;&|\n]*(?:&&|;)\s*)?"
+_CD = r"\s*+(?:cd [^;&|\n]*+(?:&&|;)\s*+)?"
 _LOOKUP = (
     _CD + r"(?!.*(?:&&|;\s))(?:(?:git +)?(?:e?grep|rg|find|ls|which|pgrep|log|show|diff)\s|(?:cat|head|tail)[^|]*$)"
 )

@@ -161,3 +161,9 @@ def test_the_public_runs_trip_as_the_manual_says():
     assert len(found) == 20
     tripped = {name: calls for name, calls in found.items() if calls}
     assert tripped == {"seaborn-3407": [16], "pylint-7228": [33, 88], "scikit-learn-13142": [14]}
+
+
+@pytest.mark.parametrize("piece", [" ", "\n", "\n ", ";cat ", "1.", "(", "tmp-"])
+def test_a_long_odd_command_and_output_are_still_recognised(chat, piece):
+    steps = attempts(chat, [piece * 20_000] * 3, command=piece * 60_000 + "./check")
+    assert chat.trips() == [("repeated-failure", steps[2])]

@@ -2,17 +2,20 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from rich.text import Text
 
 from agytui import formats
+from agytui.accounts.pool import MAIN, Account
+from agytui.agy.hook_file import has_hook
+from agytui.config.loading import current_config
 from agytui.continuity import regrounding, trips
 from agytui.continuity.breakers import Finding
 from agytui.continuity.checkpoints.model import Checkpoint
 from agytui.continuity.checkpoints.saving import listed
 from agytui.conversations import database
-from agytui.conversations.activity import activity
 from agytui.conversations.model import Conversation, Tool
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
@@ -42,14 +45,14 @@ async def review(desk: Desk) -> None:
         Text(),
         *_evidence(trip, conversation),
         Text(),
-        Text(_state(desk, trip, conversation, now)),
+        Text(_state(desk, trip, conversation)),
         *([Text(saved, "muted")] if saved else ()),
     ]
     choices = [Choice("c", "continue"), Choice("d", "redirect")] if trips.stands(trip, conversation) else []
     if earlier:
         choices.append(Choice("r", f"restore files to {formats.clock(earlier.at, now)}"))
     match await desk.interrupt(f"Breaker tripped · {formats.clock(trip.at, now)}", body, choices):
-        case "c" if activity(conversation, time.time()).busy:
+        case "c" if _running(desk):
             desk.tell("The turn goes on.")
         case "c":
             await _draft(desk, conversation, prompts.CONTINUE)
@@ -122,14 +125,25 @@ def _call(tool: Tool, workspace: str) -> Text:
     return Text.assemble((f"{tool.index:>3} ", "muted"), mark, f"{verb:<5} ", one_line(target, _WIDTH - 12))
 
 
-def _state(desk: Desk, trip: Finding, conversation: Conversation, now: float) -> str:
+def _state(desk: Desk, trip: Finding, conversation: Conversation) -> str:
     if not trips.stands(trip, conversation):
         return "The conversation has gone on since."
+    if not _running(desk):
+        return "The turn has ended."
     if desk.scene.is_driven and desk.driver.busy:
         return "The turn is still running; x cancels it."
-    if not desk.scene.is_driven and activity(conversation, now).busy:
-        return "The turn is still running in agy: press Esc there. With the hook (C), agytui stops it for you."
-    return "The turn has ended."
+    with suppress(Problem):
+        if has_hook(Account(MAIN, MAIN).gemini_dir) and current_config().breakers.enabled:
+            return "The hook should stop the turn. If agy goes on, press Esc there."
+    return "The turn is still running in agy: press Esc there. The hook (C) can stop such turns for you."
+
+
+def _running(desk: Desk) -> bool:
+    """A turn that we have cancelled can look unfinished in its file."""
+    if desk.scene.is_driven and desk.driver.link.session:
+        return desk.driver.busy
+    state = desk.scene.activity(time.time())
+    return bool(state and state.busy)
 
 
 def _in_plain_agy(desk: Desk, conversation: Conversation) -> bool:
@@ -138,7 +152,8 @@ def _in_plain_agy(desk: Desk, conversation: Conversation) -> bool:
 
 async def _draft(desk: Desk, conversation: Conversation, text: str) -> None:
     """Nothing is sent until the person sends it."""
-    if _in_plain_agy(desk, conversation):
+    moved_on = desk.scene.viewed is None or desk.scene.viewed.conversation.path != conversation.path
+    if moved_on or _in_plain_agy(desk, conversation):
         return _copy(desk, text)
     if not desk.scene.is_driven:
         try:
@@ -146,8 +161,6 @@ async def _draft(desk: Desk, conversation: Conversation, text: str) -> None:
         except Problem as problem:
             desk.tell(str(problem), "warn")
             return _copy(desk, text)
-    if desk.box.text == prompts.CONTINUE:
-        desk.box.clear()
     desk.box.offer(text)
     return desk.box.enter()
 
