@@ -4,12 +4,14 @@ import pytest
 
 from agytui.continuity.checkpoints.saving import listed, take
 from agytui.supervisor import prompts
+from agytui.supervisor.guard import Alarm
 from tests.continuity.chat import Chat
 from tests.rig.screen import dashboard
 
 
 @pytest.fixture
-def chat(home):
+def chat(home, monkeypatch):
+    monkeypatch.setattr(Alarm, "raised", lambda *_: None)  # so that only the key opens the review
     workspace = home.path / "shop"
     workspace.mkdir()
     (workspace / "cart.py").write_text("TEA = 450\n")
@@ -23,7 +25,7 @@ async def test_a_trip_shows_its_evidence_and_each_way_on_is_a_draft(chat):
     chat.loop()
     chat.close()
     async with dashboard((80, 24)) as screen:
-        await screen.shows("T reviews it")
+        await screen.shows("same × 3", "reviews it")
         for key, draft in (("c", prompts.CONTINUE), ("d", "You were stopped: pytest failed")):
             await screen.press("T")
             await screen.shows("The loop cost 4K tokens", "assert 4 == 5", "saved as checkpoint", "c continue")
@@ -53,10 +55,10 @@ async def test_restore_goes_back_to_before_the_turn(chat):
     chat.loop()
     chat.close()
     async with dashboard() as screen:
-        await screen.shows("T reviews it")
+        await screen.shows("same × 3", "reviews it")
         await screen.press("T")
         await screen.shows("r restore files to")
         await screen.press("r")
-        await screen.shows("before the turn?", "y restore")
+        await screen.shows("before the turn?", "y go ahead")
         await screen.press("y")
         await screen.until(lambda: (chat.workspace / "cart.py").read_text() == "TEA = 450\n")
