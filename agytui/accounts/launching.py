@@ -30,7 +30,7 @@ _KEPT = {"api-key": _KEY_VARIABLES[2:], "cloud": _CLOUD_VARIABLES, "enterprise":
 async def launch_for(account: Account) -> Launch:
     program, env = find_program(), await asyncio.to_thread(_environment, account)
     version = await version_of(program, _environment(Account(MAIN, MAIN)))
-    _check_provider(account)
+    check_provider(account)
     if account.id == MAIN:
         return Launch(program, version, account.gemini_dir, (), env)
     if version < _SEPARATE_SINCE:
@@ -69,7 +69,7 @@ async def run_on_terminal(launch: Launch, *arguments: str, cwd: Path, log: Path 
         signal.signal(signal.SIGINT, previous)
 
 
-def _check_provider(account: Account) -> None:
+def check_provider(account: Account) -> None:
     """agy uses a key only with this setting. Without it, it would use a personal sign-in, with other rules."""
     path = settings_path(account.gemini_dir)
     uses_key = read_settings(path).get("modelProvider") == "gemini"

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from agytui.accounts import rules
 from agytui.accounts.folder import create_folder
-from agytui.accounts.pool import MAIN, Account, Kind, Pool, change_account, changing_pool
+from agytui.accounts.launching import check_provider
+from agytui.accounts.pool import MAIN, Account, Kind, Pool, change_account, changing_pool, load_pool
 from agytui.accounts.proxy import split_proxy
 from agytui.accounts.readings import forget_reading
 from agytui.accounts.secrets import delete_secret, store_secret
@@ -37,10 +38,30 @@ def set_key(account: Account, key: str = "", key_variable: str = "") -> None:
     """Replace an API key, or say that the main sign-in is one."""
     if account.kind != "api-key" and account.id != MAIN:
         raise Problem(f"{account.name} is not an API-key account. Add one for the key.")
+    check_provider(replace(account, kind="api-key"))
     changed = _with_key(replace(account, kind="api-key"), key, key_variable)
     if changed.key_variable:
         delete_secret(account, "API key")
-    change_account(account.id, kind="api-key", key_variable=changed.key_variable, trouble="")
+    change_account(
+        account.id,
+        kind="api-key",
+        key_variable=changed.key_variable,
+        trouble="" if account.trouble == "signed_out" else account.trouble,
+    )
+
+
+def declare_main(kind: Kind) -> None:
+    """Say how the person's own agy signs in. The switches were agreed for the old kind, so they go off."""
+    main = load_pool().get(MAIN)
+    check_provider(replace(main, kind=kind))
+    delete_secret(main, "API key")
+    change_account(
+        MAIN,
+        kind=kind,
+        key_variable="",
+        trouble="" if main.trouble == "signed_out" else main.trouble,
+        **{str(name): False for name in rules.SWITCHES},
+    )
 
 
 def rename(account: Account, name: str) -> None:

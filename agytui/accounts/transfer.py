@@ -25,10 +25,14 @@ def check_closed(paths: Iterable[Path]) -> None:
     """agy does not lock a conversation, and of two that write to one, one side's turns are lost."""
     for path in paths:
         if system.is_held(path.parents[1] / "presence" / f"{path.stem}.lock") or database.has_writer(str(path)):
-            raise Problem(
-                f"Another agy has this conversation open (from {formats.short_path(path.parents[1])}). "
-                "Leave it there with /quit, or close that agy's window or editor, then try again."
-            )
+            raise open_elsewhere(path)
+
+
+def open_elsewhere(path: Path) -> Problem:
+    return Problem(
+        f"Another agy has this conversation open (from {formats.short_path(path.parents[1])}). "
+        "Leave it there with /quit, or close that agy's window or editor, then try again."
+    )
 
 
 def bring(paths: list[Path], target: Path) -> bool:

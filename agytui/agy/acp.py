@@ -23,6 +23,7 @@ from agytui.text import clean
 
 # A failure is not an error reply, but a message chunk of its own.
 _NOTICE = re.compile(r"\n⚠ (.*)\n", re.DOTALL)
+_NOT_FINAL = ("API error (attempt", "Agent execution terminated due to error")
 _SAFE_ID = re.compile(r"[\w-]{1,128}")
 logging.getLogger("acp").addHandler(logging.NullHandler())  # or its complaints would be printed over the screen
 
@@ -100,7 +101,8 @@ class AcpSession:
         if self._cancelled or reply.get("stopReason") == "cancelled":
             return Outcome("cancelled")
         if self._notices:
-            return classify("\n".join(self._notices), self.process.log(log_start))
+            final = [notice for notice in self._notices if not notice.startswith(_NOT_FINAL)]
+            return classify("\n".join(final or self._notices), self.process.log(log_start))
         if self._denied:
             return Outcome("denied")
         silent_command = text(blocks[0], "text").startswith("/")

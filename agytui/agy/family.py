@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from agytui.paths import data_dir, private_dir, replace_file
 
 MARK = "AGYTUI_RUN"
 """The variable that every member inherits."""
+_AGY = re.compile("agy|antigravity", re.IGNORECASE)
 
 
 class Family:
@@ -46,6 +48,18 @@ class Family:
                 if system.session_of(process.pid) == self._leader and process.environ().get(MARK) == self._mark:
                     self._members = self._members | {process}
         self.note()
+
+    def outsider_writes(self, path: Path) -> bool:
+        """Whether an agy of another family has this file open. Our own holds the presence lock, so that cannot tell."""
+        self.note()
+        real = os.path.realpath(path)
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                ours = process in self._members or process.pid == os.getpid()
+                files = process.open_files() if not ours and _AGY.search(" ".join(process.cmdline()[:4])) else []
+                if any(file.path == real and getattr(file, "mode", "") != "r" for file in files):  # Linux has modes
+                    return True
+        return False
 
     def signal(self, *, kill: bool) -> None:
         for member in self._members:

@@ -28,7 +28,10 @@ Kind = Literal[
     "error",
 ]
 
-_TRANSPORT = r"dial tcp|i/o timeout|\bEOF\b|TLS handshake|no such host|connection (?:refused|reset)|deadline exceeded"
+_TRANSPORT = (
+    r"dial tcp|i/o timeout|\bEOF\b|TLS handshake|\btls: |x509: |no such host|connection (?:refused|reset)"
+    r"|deadline exceeded"
+)
 _NETWORK_IN_LOG = re.compile(
     rf"keyringAuth: timed out|failed to fetch user info|userinfo request failed|token validation failed|{_TRANSPORT}"
 )

@@ -106,6 +106,13 @@ def key(account: Account, variable: str) -> None:
 
 
 @command.command()
+@click.argument("kind", type=click.Choice(("personal", "enterprise", "cloud"), case_sensitive=False))
+def main_is(kind: Kind) -> None:
+    """Say how your own agy signs in. For an API key, use `key`."""
+    manage.declare_main(kind)
+
+
+@command.command()
 @named
 def use(account: Account) -> None:
     """Make it the active account."""

@@ -17,6 +17,8 @@ from agytui.supervisor.job import Job
 from agytui.supervisor.link import Person
 from agytui.supervisor.seat import Seat
 
+_WIND_DOWN_SECONDS = 30
+
 
 class Driver:
     def __init__(self, emit: Emit, workspace: Path, person: Person, *, headless: bool = False) -> None:
@@ -25,33 +27,48 @@ class Driver:
         self.job: Job | None = None
         """The newest prompt."""
         self._work: asyncio.Task[Outcome] | None = None
+        self._switching = asyncio.Lock()
 
     @property
     def busy(self) -> bool:
         return self._work is not None and not self._work.done()
 
+    @property
+    def at_work(self) -> bool:
+        """A command can outlive the turn that began it."""
+        session = self.link.session
+        return self.busy or bool(session and session.process and session.stream.tool_running)
+
     async def submit(self, prompt: str, *, longest_wait: float = 0, unattended: bool = False) -> Outcome | None:
         """Run a turn to its end, or steer the running one (None). A `Problem` means that nothing was sent."""
         blocks = prompts.content_blocks(prompt, self.link.workspace)
-        if self.seat.phase == "parked":
-            await self.cancel()
-        if self.busy:
-            if not (self.seat.turn and self.seat.turn.running) or self.link.in_print_mode:
-                raise Problem("agy cannot take another prompt just now. Yours is kept.")
-            self.seat.turn.send(blocks)
-            self.seat.streamed()
-            return None
-        self.job = Job(self.seat, prompt, longest_wait)
-        work = self._work = asyncio.create_task(self.job.run(unattended))
+        async with self._switching:
+            rules.check_running(load_pool())
+            if self.seat.phase == "parked":
+                await self.cancel()
+            if self.busy:
+                if not (self.seat.turn and self.seat.turn.running) or self.link.in_print_mode:
+                    raise Problem("agy cannot take another prompt just now. Yours is kept.")
+                self.seat.turn.send(blocks)
+                self.seat.streamed()
+                return None
+            self.job = Job(self.seat, prompt, longest_wait)
+            work = self._work = asyncio.create_task(self.job.run(unattended))
         await asyncio.wait([work])
         return Outcome("cancelled") if work.cancelled() else work.result()
 
     async def cancel(self) -> None:
+        """agy itself goes on running, ready for the next prompt."""
         if self._work and self.busy:
             if self.seat.turn and self.seat.turn.running:
                 await self.seat.turn.stop(Outcome("cancelled"))
+                await asyncio.wait([self._work], timeout=_WIND_DOWN_SECONDS)
             self._work.cancel()
             await asyncio.wait([self._work])
+        elif self.at_work and self.link.session:
+            await self.link.session.cancel()
+        if self.link.session:
+            self.link.session.stream.steps.clear()
 
     async def close(self) -> None:
         await self.cancel()
@@ -59,9 +76,10 @@ class Driver:
 
     async def switch(self, account: Account) -> str:
         """Make it the active account, and bring the open conversation along. Gives a sentence that says so."""
-        rules.check_usable(load_pool(), account)
-        await self.close()
-        return await self.seat.move_to(account)
+        async with self._switching:  # a prompt that comes meanwhile is meant for the new account
+            rules.check_usable(load_pool(), account)
+            await self.close()
+            return await self.seat.move_to(account)
 
     async def start_afresh(self, workspace: Path | None = None) -> None:
         await self.cancel()

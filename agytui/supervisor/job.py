@@ -24,6 +24,8 @@ class Job:
     def __init__(self, seat: Seat, prompt: str, longest_wait: float) -> None:
         self.draft = prompt
         """What is still to be sent: the prompt, or after a failure the words that would take it up."""
+        self.account = seat.account()
+        """It stays with this one, whichever becomes the active one, unless rotation moves it."""
         self._seat = seat
         self._link = seat.link
         self._longest_wait = longest_wait
@@ -48,7 +50,7 @@ class Job:
             self._seat.enter("idle")
 
     async def _attempt(self, unattended: bool) -> Outcome:
-        account = self._seat.account()
+        account = self.account = load_pool().get(self.account.id)
         self._seat.enter("starting")
         await self._seat.check_credits(account, unattended)
         try:
@@ -68,6 +70,7 @@ class Job:
         self._seat.streamed()
         self._seat.enter("working")
         outcome = await turn.finish()
+        self._link.turn_ended_at = time.time()
 
         assert self._link.launch
         if outcome.kind in ("suspension", "verification", "signed_out", "crash", "silence"):
@@ -80,9 +83,10 @@ class Job:
         if outcome.kind == "quota":
             await asyncio.to_thread(books.record_wall, account, Wall(time.time(), self._model, outcome.resets_at))
             await self._checkpoint("at a quota wall")
-        if outcome.kind not in ("done", "denied", "cancelled"):
+        if outcome.kind != "done":
             # agy keeps a prompt that it took, and the work that followed.
-            self.draft = prompts.CONTINUE if turn.prompt_stored else prompt
+            failed = outcome.kind not in ("denied", "cancelled")
+            self.draft = "\n".join(turn.dropped) or prompts.CONTINUE * failed
         if turn.path and not turn.path.exists():
             self._link.conversation = self._seat.path = ""
             await self._link.close()
@@ -97,7 +101,7 @@ class Job:
         if self._seat.own_account:
             return
         ways, link = await self.remedies(), self._link
-        where = self._seat.account().id, link.conversation, str(link.workspace)
+        where = self.account.id, link.conversation, str(link.workspace)
         resets_at = ways.resets_at or outcome.resets_at
         try:
             parking.park(Parked(time.time(), *where, clean(self.draft), ways.bucket, resets_at, link.wanted, resumed))
@@ -106,7 +110,7 @@ class Job:
 
     async def _recover(self, outcome: Outcome, attempt: int) -> bool:
         """With automation on, do what the person would be offered. False if that leaves nothing to try."""
-        account = self._seat.account()
+        account = self.account = load_pool().get(self.account.id)
         if outcome.kind not in ("quota", "capacity", "network", "silence") or not account.automation:
             return False
         await books.check_unattended(account)
@@ -117,6 +121,7 @@ class Job:
         if ways.account and not spends_credits(ways.account.gemini_dir):
             await books.check_unattended(ways.account)
             await self._link.close()
+            self.account = ways.account
             self._seat.emit(notice("warn", f"{ways.bucket} is spent · {await self._seat.move_to(ways.account)}"))
         elif ways.model:
             self._link.wanted["model"] = ways.model.value
@@ -137,6 +142,6 @@ class Job:
     async def remedies(self, *, unattended: bool = False) -> recovery.Remedies:
         offered = self._link.session.options.get("model") if self._link.session else None
         known, pool = await asyncio.to_thread(books.known_accounts), load_pool()
-        pool.active = self._seat.account().id
+        pool.active = self.account.id
         models = offered.choices if offered else ()
         return recovery.remedies(pool, known, self._model, models, time.time(), unattended=unattended)

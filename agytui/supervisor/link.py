@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import time
 from pathlib import Path
 from typing import Protocol
 
@@ -12,10 +13,12 @@ from agytui.accounts.sign_in import confirmed, note_identity, note_outcome
 from agytui.agy.fields import Json
 from agytui.agy.outcomes import Refused
 from agytui.agy.print_mode import PrintSession
-from agytui.agy.process import Launch
+from agytui.agy.process import Launch, Process
 from agytui.agy.session import Field, Listener, Session
+from agytui.conversations.database import Unreadable
 from agytui.conversations.folders import conversation_path
-from agytui.conversations.model import Tool
+from agytui.conversations.model import Prompt, Tool
+from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor import books
 
@@ -41,10 +44,12 @@ class Link:
         """The options that the person chose, which hold across processes and accounts."""
         self.session: Session | None = None
         self.launch: Launch | None = None
+        self.turn_ended_at = 0.0
         self._listener = listener
         self._headless = headless
         self._started_as: object = None
         self._blank = False
+        self._closing: asyncio.Task[None] | None = None
         self._turns = asyncio.Lock()
 
     @property
@@ -57,7 +62,10 @@ class Link:
             rules.check_usable(load_pool(), account)
             started_as = account.id, account.kind, account.proxy, account.key_variable, self.workspace
             process = self.session and self.session.process
-            if self._started_as != started_as or (process and process.code is not None):
+            unfit = self._started_as != started_as or bool(process and process.code is not None)
+            if process and self.conversation and not unfit:
+                unfit = await asyncio.to_thread(self._is_behind, process, account)
+            if unfit:
                 await self.close()
             try:
                 session = self.session = self.session or await self._new_session(account)
@@ -95,7 +103,22 @@ class Link:
     async def close(self) -> None:
         session, self.session, self._blank = self.session, None, False
         if session:
-            await session.close()
+            self._closing = asyncio.create_task(session.close())
+        if self._closing:  # every caller waits for it, and none can cut it short
+            await asyncio.shield(self._closing)
+
+    def _is_behind(self, process: Process, account: Account) -> bool:
+        """Whether ours would overwrite turns that another agy has added. Raises if that one still has it open."""
+        path = conversation_path(account.gemini_dir, self.conversation)
+        copies = transfer.copies(self.conversation, load_accounts())
+        transfer.check_closed(copy for copy in copies if copy != path)
+        if process.family.outsider_writes(path):
+            raise transfer.open_elsewhere(path)
+        try:
+            steps = (step for copy in copies for step in Reader(str(copy), outline=True).read().steps)
+            return any(isinstance(step, Prompt) and step.at > self.turn_ended_at for step in steps)
+        except Unreadable:
+            return True
 
     async def _new_session(self, account: Account) -> Session:
         if not self.workspace.is_dir():
@@ -120,7 +143,7 @@ class Link:
             await self.bring(account)
         if not is_open:
             await session.open(self.conversation)
-            self._blank = not self.conversation
+            self._blank, self.turn_ended_at = not self.conversation, time.time()
             note_identity(account, session.process.log() if session.process else "", session.plan)
 
     async def _apply_choices(self, session: Session, account: Account, strict: bool) -> None:

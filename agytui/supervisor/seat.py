@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from agytui import formats
@@ -11,7 +11,7 @@ from agytui.accounts import manage
 from agytui.accounts.pool import Account, load_pool
 from agytui.agy.fields import Json
 from agytui.agy.session import Field
-from agytui.agy.settings import spends_credits
+from agytui.agy.settings import read_settings, settings_path, spends_credits
 from agytui.conversations.folders import conversation_path
 from agytui.conversations.model import Tool
 from agytui.conversations.reader import Reader
@@ -89,6 +89,9 @@ class Seat:
         model, effort, mode = (shown.get(name, "") for name in ("model", "thought_level", "mode"))
         commands = tuple(command.value for command in session.commands) if session else ()
         where = str(self.link.workspace), self.path
+        with suppress(Problem):  # this setting overrides every mode's questions
+            if read_settings(settings_path(self.account().gemini_dir)).get("toolPermission") == "always-proceed":
+                mode = f"always-proceed, {mode or 'default'}"
         self.emit(Driving(*where, self.phase, self._since, model, effort, mode.lower() or "default", commands))
 
     async def permit(self, tool: Tool) -> bool:

@@ -1,6 +1,7 @@
 """Wires the watcher, the follower and the ledger together. Key presses arrive as calls on it."""
 
 import asyncio
+import time
 from contextlib import aclosing, suppress
 from pathlib import Path
 
@@ -9,16 +10,19 @@ from msgspec.structs import replace
 from agytui.accounts.pool import Account, Pool, account_of, load_pool
 from agytui.accounts.readings import readings_dir
 from agytui.accounts.secrets import mask_secrets
+from agytui.accounts.sign_in import note_outcome
 from agytui.agy.family import end_leftovers
+from agytui.agy.outcomes import classify
 from agytui.conversations import folders
 from agytui.conversations.database import Signature, signature
+from agytui.conversations.model import Failure
 from agytui.conversations.watcher import watch
 from agytui.errors import Problem
 from agytui.ledger.scan import scan_file
 from agytui.paths import private_dir
 from agytui.supervisor.bookkeeper import Bookkeeper
 from agytui.supervisor.driver import Driver
-from agytui.supervisor.events import Driving, Emit, Event, Found, Phase
+from agytui.supervisor.events import Driving, Emit, Event, Found, Phase, Viewed
 from agytui.supervisor.follower import Follower
 from agytui.supervisor.link import Person
 from agytui.supervisor.parked_watch import ParkedWatch
@@ -29,7 +33,7 @@ _CANDIDATES = 40
 
 class Supervisor:
     def __init__(self, emit: Emit, workspace: Path, person: Person) -> None:
-        self.follower = Follower(emit)
+        self.follower = Follower(self._from_follower)
         self.quota = QuotaRefresher(emit)
         self.parked = ParkedWatch(emit, lambda: self.driver.seat.settings_changed())
         self.driver = Driver(self._from_driver, workspace, person)
@@ -37,6 +41,7 @@ class Supervisor:
         self._pool = Pool()
         self._books = Bookkeeper(emit, lambda: self._pool, self.follower)
         self._phase: Phase = "idle"
+        self._judged_until = time.time()
 
     @property
     def accounts(self) -> list[Account]:
@@ -56,6 +61,17 @@ class Supervisor:
                 await asyncio.to_thread(end_leftovers)
         finally:
             await self.driver.close()
+
+    def _from_follower(self, event: Event) -> None:
+        """A suspension that plain agy meets stops agytui too. One from before the start may since have been settled."""
+        if isinstance(event, Viewed):
+            steps, account = event.conversation.steps, account_of(event.conversation.path, self.accounts)
+            if account and steps and isinstance(last := steps[-1], Failure) and last.at > self._judged_until:
+                self._judged_until, outcome = last.at, classify(last.details)
+                if outcome.kind in ("suspension", "verification"):
+                    with suppress(Problem):
+                        note_outcome(account, outcome)
+        self._emit(event)
 
     def _from_driver(self, event: Event) -> None:
         if isinstance(event, Driving):
@@ -93,6 +109,7 @@ class Supervisor:
                 if paths is None or any(path.endswith(".toml") for path in paths):
                     await asyncio.to_thread(self._reload_pool)
                     self.quota.reconsider()
+                    self.driver.seat.settings_changed()
                 if paths is None or known is None:
                     files = await asyncio.to_thread(self._files)
                     if known is None:

@@ -5,7 +5,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from agytui.accounts.pool import Account
+from agytui.accounts import rules
+from agytui.accounts.pool import Account, load_pool
 from agytui.agy.fields import Json
 from agytui.agy.outcomes import Outcome, classify
 from agytui.agy.session import Session
@@ -28,7 +29,8 @@ class Turn:
         """The index of the last step that was stored before this turn."""
         self.questions = 0
         """How many are waiting for the person."""
-        self.prompt_stored = False
+        self.dropped: list[str] = []
+        """The prompts that were sent and that agy has not stored."""
         self.model = ""
         self._session = session
         self._unattended = unattended
@@ -54,6 +56,7 @@ class Turn:
         """The first prompt starts the turn, and later ones steer it."""
         stream = self._session.stream
         stream.prompt(blocks[0]["text"])
+        self.dropped.append(blocks[0]["text"])
         stream.heard_at = time.monotonic()
         self._compacting_on_request = blocks[0]["text"].startswith("/compact")
         self._prompts.append(asyncio.create_task(self._session.prompt(blocks)))
@@ -85,11 +88,12 @@ class Turn:
             await asyncio.to_thread(process.family.note)
             if process.code is not None:  # a command that it left behind can hold its pipes open
                 await process.stop()
-        if self._unattended and self.account.spending_cap:
-            try:
+        try:
+            rules.check_running(load_pool())
+            if self._unattended and self.account.spending_cap:
                 await books.check_unattended(self.account)
-            except Problem as problem:
-                await self.stop(Outcome("error", str(problem)))
+        except Problem as problem:
+            await self.stop(Outcome("error", str(problem)))
         if self._hung(compacting=self._compacting_on_request):  # only then is the file worth reading
             stored = await self._stored()
             if stored and running_summary(stored):
@@ -115,7 +119,7 @@ class Turn:
     def _verified(self, outcome: Outcome, stored: Conversation | None) -> Outcome:
         """Over ACP a failure is only text, which a model can write too. The file tells which it was."""
         steps = [step for step in stored.steps if step.index > self.after] if stored else []
-        self.prompt_stored = any(isinstance(step, Prompt) for step in steps)
+        del self.dropped[: sum(isinstance(step, Prompt) for step in steps)]
         self.model = stored.context.model if stored and stored.context else ""
         last = steps[-1] if steps else None
         if isinstance(last, Failure) and last.fatal and outcome.kind in ("done", "empty", "error"):

@@ -21,6 +21,7 @@ from agytui.errors import Problem
 from agytui.paths import data_dir
 from agytui.supervisor.events import Streamed
 from agytui.supervisor.quota_refresher import LONGEST_PAUSE, pause
+from agytui.text import clean
 from tests.rig.agy import driving, stored
 
 KEY = "key-marker-5f1c9"
@@ -184,3 +185,15 @@ def test_the_scheduler_stays_then_honours_a_pin_then_takes_what_expires_first():
     assert [proposed("late"), proposed("spent"), proposed("spent", "late")] == ["late", "soon", "late"]
     assert [proposed("spent", "spent"), proposed("late", model="claude-opus-5-5")] == [None, "unknown"]
     assert propose_model(known[1], ["claude-opus-5-5", "gemini-4-argon"], now) == "gemini-4-argon"
+
+
+async def test_the_main_account_can_be_declared_to_use_cloud_credentials(agy, home, monkeypatch):
+    monkeypatch.setenv("MY_KEY", KEY)
+    assert "modelProvider" in home.run("account", "key", "main", "--env", "MY_KEY").output
+    change_account("main", automation=True)
+    home.run("account", "main-is", "cloud")
+    assert (await launch_for(agy.main)).env["AGY_ADC_AUTH"] == "true" and not agy.main.automation
+
+
+def test_a_google_key_is_masked_even_when_it_is_no_longer_ours():
+    assert clean(f"key=AIza{'x-_9' * 9}"[:-1] + "&b") == "key=[hidden]&b"

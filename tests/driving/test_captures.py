@@ -141,6 +141,7 @@ async def test_tool_updates_over_acp(tmp_path):
             "verification",
         ),
         ("This service has been disabled in this account for violation of Terms of Service.", "", "suspension"),
+        ("Eligibility check failed: tls: failed to verify certificate: x509: unknown authority", "", "network"),
         ('warning: conversation "x" not found', "", "unknown_conversation"),
         ("panic: runtime error", "", "crash"),
     ],

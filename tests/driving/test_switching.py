@@ -1,20 +1,24 @@
 """A conversation that moves between accounts, by hand and unattended."""
 
+import asyncio
+import subprocess
 import time
 
 import pytest
 
 from agytui import system
-from agytui.accounts import transfer
+from agytui.accounts import manage, transfer
 from agytui.accounts.pool import change_account, load_pool
 from agytui.accounts.refresh import refresh_quota
 from agytui.conversations.reader import Reader
 from agytui.demo.standin import Bucket
 from agytui.errors import Problem
 from agytui.supervisor import prompts, recovery
-from tests.driving.test_turns import EDIT, gist
-from tests.rig.agy import ALL_ON, driving, stored
+from tests.driving.test_turns import EDIT, SLOW, gist
+from tests.rig.agy import ALL_ON, driving, stored, until
+from tests.rig.home import PROGRAM
 from tests.rig.rows import Builder, usage
+from tests.rig.screen import dashboard
 
 WALL = {"failure": "quota"}
 
@@ -132,3 +136,60 @@ async def test_a_suspension_stops_everything_with_every_switch_on(agy, home, fai
     assert (agy.prompts, len(agy.recorded("launch")), load_pool().active) == (["Go"], launches, "main")
     home.run("account", "clear", "main")
     assert home.run("account", "use", "work").exit_code == 0
+
+
+async def test_a_turn_made_in_plain_agy_meanwhile_is_not_overwritten(agy):
+    agy.script("First.", "Plain.", "Third.")
+    async with driving(agy) as (driver, _):
+        await driver.submit("One")
+        command = PROGRAM, "account", "exec", "main", f"--conversation={driver.link.conversation}"
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, cwd=agy.workspace) as plain:
+            plain.stdin.write(b"Two\n")
+            plain.stdin.flush()
+            await until(lambda: "Plain." in gist(stored(driver).steps))
+            with pytest.raises(Problem, match="Another agy"):
+                await driver.submit("Three")
+            plain.stdin.write(b"/quit\n")
+        await driver.submit("Three")
+        assert gist(stored(driver).steps) == ["One", "First.", "Two", "Plain.", "Three", "Third."]
+
+
+async def test_a_turn_stays_with_its_account_when_another_is_made_active(agy):
+    work = agy.add("work", automation=True)
+    agy.script({"run": "ls"}, {"failure": "capacity"})
+    async with driving(agy) as (driver, person):
+
+        async def meanwhile(_tool):
+            manage.use(work)
+            return True
+
+        person.permit = meanwhile
+        assert (await driver.submit("Go")).kind == "capacity"
+    assert agy.prompts == ["Go"]
+
+
+async def test_a_prompt_straight_after_a_switch_goes_to_the_new_account(agy):
+    work = agy.add("work")
+    async with driving(agy) as (driver, _):
+        await driver.submit("One")
+        await asyncio.gather(driver.switch(work), driver.submit("Two"))
+    assert agy.recorded("prompt")[-1]["gemini_dir"] == str(work.gemini_dir)
+
+
+async def test_a_suspension_of_another_account_stops_a_running_turn(agy):
+    work = agy.add("work")
+    agy.script(SLOW)
+    async with driving(agy) as (driver, _):
+        turn = asyncio.create_task(driver.submit("Wait"))
+        await until((agy.workspace / "started").exists)
+        change_account(work.id, trouble="suspension")
+        with pytest.raises(Problem, match="agytui has stopped"):
+            await driver.submit("Steer")
+        assert "agytui has stopped" in str(await turn)
+
+
+async def test_a_suspension_that_plain_agy_meets_stops_agytui(agy, home):
+    agy.script({"failure": "suspension"})
+    async with dashboard() as screen:
+        await asyncio.to_thread(home.run_apart, "account", "exec", "main", input="Go\n/quit\n")
+        await screen.shows("suspended", "stopped")

@@ -68,9 +68,12 @@ async def test_steering_and_a_cancel_that_leaves_no_command_running(agy):
         await until(lambda: agy.prompts == ["Wait", "And this"])
         await driver.cancel()
         assert (await turn).kind == "cancelled"
+        assert [*gist(stored(driver).steps), driver.job.draft].count("And this") == 1  # agy has it, or we do
+        launches = len(agy.recorded("launch"))
         await until(lambda: not any("signal.pause" in command for command in agy.processes()))
         agy.script("Still here.")
         assert (await driver.submit("Again")).kind == "done"
+        assert len(agy.recorded("launch")) == launches
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,11 @@ class Person:
 
     @property
     def notices(self):
-        return [event.happening.text for event in self.events if isinstance(event, Noticed)]
+        return [
+            event.happening.text
+            for event in self.events
+            if isinstance(event, Noticed) and event.happening.level != "info"
+        ]
 
 
 @asynccontextmanager

@@ -42,7 +42,7 @@ async def menu(desk: Desk) -> None:
         Choice("r", "rename"),
         Choice("d", "disable" if account.enabled else "enable"),
         Choice("p", "unpin" if pool.pinned == account.id else "pin: propose no other account"),
-        Choice("P", "proxy"),
+        Choice("v", "go via a proxy"),
         *(
             Choice(key, f"turn {name} {'off' if getattr(account, name) else 'on'}: {rules.SWITCHES[name]}")
             for key, name in _SWITCH_KEYS.items()
@@ -66,7 +66,7 @@ async def menu(desk: Desk) -> None:
             change_account(account.id, enabled=not account.enabled)
         case "p":
             manage.pin(None if pool.pinned == account.id else account)
-        case "P":
+        case "v":
             await _set_proxy(desk, account)
         case "c":
             change_account(account.id, trouble="")

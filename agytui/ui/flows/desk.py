@@ -40,6 +40,7 @@ class Desk:
         self.supervisor = Supervisor(self._post, workspace, self)
         self.driver = self.supervisor.driver
         self._one_dialog = asyncio.Lock()
+        self._lapsed: set[object] = set()
 
     def _post(self, event: Event) -> None:
         self.dashboard.call_later(self.dashboard.take, event)
@@ -55,15 +56,22 @@ class Desk:
             self._post(notice(level, text))
 
     async def show(self, dialog: Dialog) -> str | None:
-        """One at a time. A dialog whose question lapses closes by itself."""
+        """One at a time."""
         async with self._one_dialog:
-            answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
-            self.app.push_screen(dialog, lambda result: None if answer.done() else answer.set_result(result))
-            try:
-                return await answer
-            finally:
-                if answer.cancelled() and self.app.is_running and self.app.screen is dialog:
-                    self.app.pop_screen()
+            return await self.show_on_top(dialog)
+
+    async def show_on_top(self, dialog: Dialog) -> str | None:
+        """A dialog whose question lapses closes by itself, once it is the top one."""
+        answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
+        self.app.push_screen(dialog, lambda result: None if answer.done() else answer.set_result(result))
+        try:
+            return await answer
+        finally:
+            if answer.cancelled():
+                self._lapsed.add(dialog)
+            while self.app.is_running and self.app.screen in self._lapsed:
+                self._lapsed.remove(self.app.screen)
+                self.app.pop_screen()
 
     async def ask(self, dialog: Dialog) -> str:
         if (answer := await self.show(dialog)) is None:

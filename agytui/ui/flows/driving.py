@@ -13,11 +13,15 @@ from agytui.agy.outcomes import Outcome
 from agytui.errors import Problem
 from agytui.supervisor import prompts
 from agytui.supervisor.job import Job
-from agytui.ui.dialogs import Choice, Picker, Question
-from agytui.ui.flows.desk import Desk
+from agytui.ui.dialogs import Choice, Dialog, Picker, Question
+from agytui.ui.flows.desk import Desk, Dismissed
 
 _TITLES = {"model": "Model", "thought_level": "Effort", "mode": "Permission mode"}
-_NEXT_STEP = {"signed_out": " A signs it in.", "capacity": " Enter tries again.", "network": " Enter tries again."}
+_NEXT_STEP = {
+    "signed_out": " a opens plain agy, to sign in.",
+    "capacity": " Enter tries again.",
+    "network": " Enter tries again.",
+}
 
 
 async def send(desk: Desk, prompt: str) -> None:
@@ -61,7 +65,7 @@ async def _at_the_wall(desk: Desk, job: Job) -> None:
         Choice("w", "wait; the task stays parked"),
     ]
     body = [
-        Text(f"{ways.bucket} is spent on {pool.current.name}.", "bold"),
+        Text(f"{ways.bucket} is spent on {job.account.name}.", "bold"),
         Text(back),
         Text("The work so far is kept.", "muted"),
     ]
@@ -80,14 +84,16 @@ async def _stopped(desk: Desk, outcome: Outcome) -> None:
 
 
 async def cancel(desk: Desk) -> None:
-    if not desk.driver.busy:
+    if not desk.driver.at_work:
         raise Problem("No turn of ours is running. q quits.")
     await desk.driver.cancel()
 
 
 async def end_turn_first(desk: Desk, title: str) -> None:
-    if desk.driver.busy:
-        await desk.confirm(title, "A turn is running. This cancels it; the work so far is kept.", "cancel the turn")
+    if desk.driver.at_work:
+        said = Text("A turn is running. This cancels it; the work so far is kept.")
+        if not await desk.show_on_top(Dialog(title, [said], [Choice("y", "cancel the turn")])):
+            raise Dismissed
         await desk.driver.cancel()
 
 
