@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agytui import formats
 from agytui.accounts.folder import connection
-from agytui.accounts.launching import _check_provider
+from agytui.accounts.launching import check_provider
 from agytui.accounts.pool import Account
 from agytui.accounts.readings import load_reading
 from agytui.accounts.secrets import Name, read_secret
@@ -98,7 +98,7 @@ def check_account(account: Account) -> Iterator[Finding]:
         said = f"account {number}: agy last reported {account.trouble.replace('_', ' ')}."
         yield Finding("sign-in", "fail" if halts else "warn", said, fix)
     try:
-        _check_provider(account)
+        check_provider(account)
     except Problem as problem:
         cause, _, fix = str(problem).partition(". ")
         yield Finding("sign-in", "fail", f"account {number}: {cause.rstrip('.')}.", fix or "Add it there.")
