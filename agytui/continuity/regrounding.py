@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from textwrap import dedent, indent
 
 from agytui.continuity.changes import Touched, changed_files, definitions, read_files, state_of
-from agytui.conversations.model import Checkpoint, Conversation
+from agytui.conversations.model import Conversation
 from agytui.text import one_line
 
 QUOTED_CHARS = 3_000
@@ -12,12 +12,6 @@ _MOST_CHANGED = 30
 _MOST_READ = 10
 _OPENING = "Your history was compacted, and a summary can get names and values wrong. This note is from agytui."
 _STATES = {"same": "", "changed": " (changed since your last edit)", "missing": " (no longer there)"}
-
-
-def last_compaction(conversation: Conversation) -> tuple[float, int] | None:
-    """Its time and step. A summary counts as soon as it is written, before any call has used it."""
-    summaries = ((step.at, step.index) for step in conversation.steps if isinstance(step, Checkpoint) and step.usable)
-    return max((*summaries, *((found.at, found.step) for found in conversation.compactions)), default=None)
 
 
 def note(conversation: Conversation) -> str:

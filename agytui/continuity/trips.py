@@ -7,7 +7,6 @@ from agytui import formats
 from agytui.config.loading import current_config
 from agytui.continuity.breakers import LOOPS, Finding
 from agytui.continuity.checkpoints.model import Checkpoint
-from agytui.continuity.checkpoints.saving import take
 from agytui.conversations.model import Conversation, Prompt, Tool
 from agytui.errors import Problem
 
@@ -21,6 +20,8 @@ _REDIRECTS = {
 
 def save(workspace: Path, reason: str, conversation: str) -> str:
     """An automatic checkpoint, and a sentence on how it went. Nothing if those are turned off."""
+    from agytui.continuity.checkpoints.saving import take
+
     if not current_config().checkpoints.enabled:
         return ""
     try:

@@ -4,7 +4,6 @@ from agytui import formats
 from agytui.agy.walls import walls_of
 from agytui.config.loading import current_config
 from agytui.continuity.breakers import review
-from agytui.continuity.regrounding import last_compaction
 from agytui.conversations import wording
 from agytui.conversations.compactions import summarised
 from agytui.conversations.gauge import cache_misses, gauge_of, total_usage
@@ -39,6 +38,12 @@ def view_of(conversation: Conversation) -> Viewed:
         tuple(sorted(happenings, key=lambda happening: (happening.at, happening.step or 0))),
         remarks,
     )
+
+
+def last_compaction(conversation: Conversation) -> tuple[float, int] | None:
+    """Its time and step. A summary counts as soon as it is written, before any call has used it."""
+    summaries = ((step.at, step.index) for step in conversation.steps if isinstance(step, Checkpoint) and step.usable)
+    return max((*summaries, *((found.at, found.step) for found in conversation.compactions)), default=None)
 
 
 def _regrounding(conversation: Conversation) -> list[Happening]:

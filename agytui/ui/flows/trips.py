@@ -21,6 +21,7 @@ from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor import prompts
 from agytui.supervisor.guard import is_fresh, latest_trip
+from agytui.supervisor.view import last_compaction
 from agytui.text import one_line
 from agytui.ui.dialogs import Choice, Dialog
 from agytui.ui.flows import driving
@@ -66,7 +67,7 @@ async def reground(desk: Desk) -> None:
     conversation = await _on_screen(desk)
     if not (note := await asyncio.to_thread(regrounding.note, conversation)):
         raise Problem("The agent has read and changed no file here, so there is nothing to remind it of.")
-    if regrounding.last_compaction(conversation) is None:
+    if last_compaction(conversation) is None:
         raise Problem("This conversation has not been compacted, so the agent still has all of it.")
     body = [Text(line, "muted" if line.startswith(" ") else "") for line in note.split("\n")]
     choices = [Choice("y", "copy"), *([] if _in_plain_agy(desk, conversation) else [Choice("i", "put in the prompt")])]
