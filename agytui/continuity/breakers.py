@@ -127,12 +127,16 @@ def review(conversation: Conversation, limits: Breakers) -> tuple[list[Finding],
     for call in conversation.calls:
         costs[call.step] += call.usage.total
     watch = Watch()
-    trips: dict[int, Finding] = {}
+    trips: dict[int, tuple[Finding, Finding]] = {}
     repeats: dict[int, int] = {}
     for step in conversation.steps:
         if found := watch.take(step, costs.get(step.index, 0), limits):
-            first = trips.get(found.step, found)
-            trips[found.step] = replace(found, evidence=first.evidence, at=first.at)
+            trips[found.step] = trips[found.step][0] if found.step in trips else found, found
         if watch.same:
             repeats[step.index] = watch.same
-    return list(trips.values()), repeats
+    return [_whole(*ends) for ends in trips.values()], repeats
+
+
+def _whole(first: Finding, last: Finding) -> Finding:
+    more = last.repeats - first.repeats
+    return replace(last, at=first.at, evidence=first.evidence + f", then {more} more" * bool(more))
