@@ -65,7 +65,7 @@ class Announcer:
     async def _decide(self) -> None:
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(PULSE_SECONDS):
+                async with asyncio.timeout(PULSE_SECONDS if self._expects_news() else None):
                     await self._wake.wait()
             self._wake.clear()
             changed, questions, self._changed, self._questions = self._changed, self._questions, {}, []
@@ -74,6 +74,11 @@ class Announcer:
                 self._outbox.put_nowait(alert)
             # A long conversation takes a while to go through, and is written many times a second.
             await asyncio.sleep(max(_REST_SECONDS, min(PULSE_SECONDS, 20 * (time.monotonic() - began))))
+
+    def _expects_news(self) -> bool:
+        """Whether something can fall due with no event to say so."""
+        others = self._others.watching or set(self._survey.live) - {self._followed}
+        return bool(self._waiting or others or any(lookout.awaits_reset for lookout in self._quota.values()))
 
     def _due(self, changed: list[Conversation], questions: list[Alert]) -> list[Alert]:
         config, now, driving = current_config(), time.time(), self._driving
@@ -128,6 +133,10 @@ class _Others:
         self._started = started
         self._signatures: dict[str, database.Signature | None] = {}
         self._running: dict[str, Reader] = {}
+
+    @property
+    def watching(self) -> bool:
+        return bool(self._signatures)
 
     def changed(self, live: set[str], now: float) -> list[Conversation]:
         before, found = self._signatures, []

@@ -20,6 +20,10 @@ class QuotaLookout:
         self._before: dict[str, Bar] | None = None
         self._low: set[str] = set()
 
+    @property
+    def awaits_reset(self) -> bool:
+        return any(bar.blocked for bar in (self._before or {}).values())
+
     def look(self, facts: Facts, low_at: float, now: float) -> list[Alert]:
         shown = {bar.id: bar for bar in bars(facts, now)}
         # A bucket that hovers around the mark stays low until it has clearly recovered.
