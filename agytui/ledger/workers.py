@@ -9,7 +9,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import cast
+from typing import Any
 
 from agytui.errors import Problem
 from agytui.ledger.scan import Scan, scan_file
@@ -20,7 +20,7 @@ _LARGE = 2**24
 
 def scan_in_parallel(paths: list[str], count: int) -> Iterator[Scan]:
     """Roughly in order."""
-    pipes: list[Connection] = []
+    pipes: list[Any] = []  # of another class on Windows
     workers = []
     try:
         for number in range(count):
@@ -33,7 +33,8 @@ def scan_in_parallel(paths: list[str], count: int) -> Iterator[Scan]:
             theirs.close()
         waiting = {pipe: len(paths[number::count]) for number, pipe in enumerate(pipes)}
         while busy := [pipe for pipe, left in waiting.items() if left]:
-            for pipe in cast(list[Connection], wait(busy)):
+            ready: list[Any] = wait(busy)
+            for pipe in ready:
                 waiting[pipe] -= 1
                 yield pipe.recv()
     except (EOFError, OSError) as error:

@@ -17,8 +17,13 @@ _REST_PER_WORK = 5
 
 
 class Archive:
-    def __init__(self, reload: Callable[[bool], Awaitable[None]], also: Callable[[], object]) -> None:
-        """`reload` is told whether more than the text index has changed: the ledger, or what `also` gives."""
+    def __init__(
+        self, reload: Callable[[bool], Awaitable[None]], also: Callable[[], object], hold: Callable[[], object]
+    ) -> None:
+        """`reload` is told whether more than the text index has changed: the ledger, or what `also` gives.
+
+        The text waits while `hold` is true, so that the figures come first.
+        """
         self.progress: Indexing | None = Indexing(0, 0)
         """Of the text index. None when it is up to date."""
         self.problem = ""
@@ -27,6 +32,7 @@ class Archive:
         """Grows with the text index."""
         self._reload = reload
         self._also = also
+        self._hold = hold
         self._due = asyncio.Event()
 
     async def run(self) -> None:
@@ -50,6 +56,8 @@ class Archive:
     async def _index_texts(self) -> None:
         while True:
             await self._due.wait()
+            while self._hold():
+                await asyncio.sleep(_PULSE)
             self._due.clear()
             try:
                 await backfill_texts(self._advance)

@@ -8,6 +8,7 @@ from agytui.accounts.readings import Reading, record_reading
 from agytui.agy.quota import Bucket
 from agytui.formats import HOUR
 from agytui.paths import data_dir
+from agytui.ui.pages.table import fit
 from tests.history.writing import Writer, noon
 from tests.rig.home import snapshot
 from tests.rig.rows import sql
@@ -185,3 +186,22 @@ async def test_any_size(shop):
                 await screen.pilot.resize_terminal(*size)
                 await screen.shows("agytui")
             await screen.shows(said)
+
+
+async def test_hand_off_help_and_privacy(shop):
+    async with dashboard() as screen:
+        await screen.press("slash")
+        await screen.shows("4 conversations", "/work/shop")
+        await screen.press("tab", "P")
+        await screen.hides("shop")
+        await screen.press("question_mark")
+        await screen.shows("What each summary dropped")
+        await screen.press("escape", "j", "h")
+        await screen.until(lambda: viewed(screen) == "yesterday" and screen.app.screen.is_modal)
+        await screen.shows("Rewrite the checkout")
+
+
+def test_a_cut_path_still_looks_like_one():
+    assert fit("~/src/clients/acme/shop", 12, tail=True) == "…/acme/shop "
+    assert fit("~/src/a-very-long-name", 12, tail=True) == "…/a-very-lo…"
+    assert fit("购物车的折扣", 8) == "购物车… "

@@ -41,7 +41,7 @@ class DroppedScreen(Page):
     def __init__(self, desk: Desk, conversation: Conversation, dropped: Sequence[Dropped]) -> None:
         super().__init__(desk)
         self._conversation = conversation
-        self._table = Table(self.scene, _COLUMNS, lambda it: it.compaction.step, str)
+        self._table = Table(_COLUMNS, lambda it: it.compaction.step, str)
         self._table.rows, self._table.title = dropped, "Compactions, and how much each dropped"
         self._table.styles.height = len(dropped) + 3
         self._text = Static()

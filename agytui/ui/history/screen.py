@@ -14,7 +14,6 @@ from textual.widgets import Input
 from agytui import formats
 from agytui.errors import Problem
 from agytui.ledger.search import MAX_LENGTH, Match, words_of
-from agytui.supervisor.archive import Archive
 from agytui.supervisor.catalog import SORTS, Catalog, Finder, Order, Row, excerpts, load_catalog
 from agytui.ui.flows.desk import Desk
 from agytui.ui.history.rows import columns, details, title_of
@@ -23,6 +22,7 @@ from agytui.ui.pages.page import Lines, Page
 from agytui.ui.pages.table import Table
 
 _MATCHES = 30
+_FRAME = 1 / 60
 _SETTLE = 0.04
 """While keys keep coming, the list is all that is drawn."""
 
@@ -68,10 +68,10 @@ class HistoryScreen(Page):
 
     def __init__(self, desk: Desk, browsing: Browsing) -> None:
         super().__init__(desk)
-        self.archive = Archive(self._reload, lambda: (self.account_names, self.scene.survey.live))
+        self.keep_current(self._reload, lambda: (self.account_names, self.scene.survey.live))
         self.browsing = browsing
         self.catalog: Catalog | None = None
-        self.table = Table[Row](self.scene, (), lambda row: row.item.listed.id, self._why_empty)
+        self.table = Table[Row]((), lambda row: row.item.listed.id, self._why_empty)
         self._finder = Finder()
         self._searching = asyncio.Lock()
         self._listed_for: object = None
@@ -100,9 +100,18 @@ class HistoryScreen(Page):
             *(("history_export", "export"), ("history_handoff", "hand off"), ("history_next_match", "next match")),
         )
 
-    def on_input_changed(self, event: Input.Changed) -> None:
+    async def on_input_changed(self, event: Input.Changed) -> None:
+        """A quick answer is drawn in the same frame as the letter. A slow one does not hold the letter up."""
         self.browsing.typed = event.value
-        self.relist()
+        listed = asyncio.Event()
+
+        async def relist() -> None:
+            await self._list()
+            listed.set()
+
+        self.run_worker(relist(), group="list")
+        with self.app.batch_update(), suppress(TimeoutError):
+            await asyncio.wait_for(listed.wait(), _FRAME)
 
     def on_table_moved(self) -> None:
         if self._settling:

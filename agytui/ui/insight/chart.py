@@ -120,6 +120,7 @@ class Chart(PlotextPlot):
         row = _round_up(max(1, *(stack[-1] for stack in stacks)) / height)
         pitch = max(1, min(width // len(labels), 16))
         thick, names = max(1, pitch - math.ceil(pitch / 4)), list(series)
+        left = (width - pitch * len(labels) + pitch - thick + 1) // 2
         cells: defaultdict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
         for number, stack in enumerate(stacks):
             for y in range(math.ceil(stack[-1] / row)):
@@ -127,13 +128,13 @@ class Chart(PlotextPlot):
                 shares = [min(top, high) - max(bottom, low) for bottom, top in zip((0, *stack), stack, strict=False)]
                 name, eighths = names[shares.index(max(shares))], max(1, round(8 * (high - low) / row))
                 mark = self.mark(inks[name]) if eighths == 8 else _EIGHTHS[eighths]
-                cells[name, mark] += ((number * pitch + pitch - thick + x, y) for x in range(thick))
+                cells[name, mark] += ((left + number * pitch + x, y) for x in range(thick))
         for (name, mark), found in cells.items():
             self.plt.scatter(*map(list, zip(*found, strict=True)), marker=mark, color=self.colour(inks[name].style))
         every = math.ceil((max(map(len, labels)) + 2) / pitch)
         named = range(marked % every, len(labels), every)
         self.plt.xlim(0, width - 1)
-        self.plt.xticks([n * pitch + pitch - thick + (thick - 1) // 2 for n in named], [labels[n] for n in named])
+        self.plt.xticks([left + n * pitch + (thick - 1) // 2 for n in named], [labels[n] for n in named])
         apart = 5 if height >= 14 else 2
         levels = range(apart - 1, height, apart)
         self.scale(max(1, height - 1), levels, lambda y: formats.tokens(round((y + 1) * row)))

@@ -15,7 +15,7 @@ from agytui.ui.insight.view import View
 from agytui.ui.lines import level
 from agytui.ui.pages.table import Column, Table
 
-_LEFT, _RESET = Ink("left", "accent", "⠤"), Ink("reset", "muted", "┊")
+_LEFT, _RESET = Ink("left", "accent", "▄"), Ink("reset", "warn", "┊")
 _TICK_WIDTH = 10
 _COLUMNS: list[Column[Course]] = [
     Column("Account", 10, lambda it: it.account),
@@ -36,7 +36,7 @@ class QuotaView(View[list[Course]]):
     )
 
     def compose(self) -> ComposeResult:
-        self._table = Table(self.scene, _COLUMNS, lambda it: (it.account, it.bar.id), self.why_empty)
+        self._table = Table(_COLUMNS, lambda it: (it.account, it.bar.id), self.why_empty)
         self._table.title = "Buckets"
         self._chart = Chart(self._plot)
         yield self._chart
@@ -59,18 +59,21 @@ class QuotaView(View[list[Course]]):
         start = min([course.windows[0][0].at, *course.resets])
         end = max(start + formats.HOUR, min(self.period.until, max(time.time(), course.windows[-1][-1].at)))
         rows = chart.canvas[1]
+        crowded = len(course.resets) * _TICK_WIDTH > chart.canvas[0]  # then whole lines would hide the level
+        heights = [0.0] if crowded else [row / max(1, rows - 1) for row in range(rows)]
+        reset_ink = _RESET._replace(pattern="▴") if crowded else _RESET
         for reset in course.resets:
-            heights = [row / max(1, rows - 1) for row in range(rows)]
-            chart.plt.scatter([reset - start] * rows, heights, marker=_RESET.pattern, color=chart.colour(_RESET.style))
+            times = [reset - start] * len(heights)
+            chart.plt.scatter(times, heights, marker=reset_ink.pattern, color=chart.colour(reset_ink.style))
         for window in course.windows:
             times, levels = _steps(window, start, (end - start) / chart.canvas[0] / 2)
-            chart.plt.plot(times, levels, marker="braille", color=chart.colour(_LEFT.style))
+            chart.plt.plot(times, levels, marker="hd", color=chart.colour(_LEFT.style))
         ticks = _ticks(start, end, chart.canvas[0] // _TICK_WIDTH)
         chart.plt.xlim(0, end - start)
         chart.plt.xticks([at - start for at in ticks], list(ticks.values()))
         chart.scale(1, (0, 0.25, 0.5, 0.75, 1) if rows > 12 else (0, 0.5, 1), formats.percent)
         chart.caption(
-            f"{course.bar.label} left on {course.account}", ((_LEFT.pattern, _LEFT), (_RESET.pattern, _RESET))
+            f"{course.bar.label} left on {course.account}", ((_LEFT.pattern, _LEFT), (reset_ink.pattern, reset_ink))
         )
         return None
 

@@ -13,7 +13,6 @@ from textual.binding import Binding
 
 from agytui.errors import Problem
 from agytui.ledger.periods import Period
-from agytui.supervisor.archive import Archive
 from agytui.supervisor.spending import SPANS, period_of
 from agytui.ui.flows.desk import Desk
 from agytui.ui.insight.quota import QuotaView
@@ -44,7 +43,7 @@ class InsightScreen(Page):
 
     def __init__(self, desk: Desk, looking: Looking) -> None:
         super().__init__(desk)
-        self.archive = Archive(self._reload, lambda: (self.scene.survey.accounts, date.today()))
+        self.keep_current(self._reload, lambda: (self.scene.survey.accounts, date.today()))
         self.looking = looking
         self._views = [view(self, looking) for view in _VIEWS]
         self._loading = asyncio.Lock()

@@ -56,7 +56,7 @@ class TurnsView(View[list[TurnCost]]):
     ]
 
     def compose(self) -> ComposeResult:
-        self._table = Table(self.scene, _COLUMNS, lambda it: (it.conversation, it.step, it.at), self.why_empty)
+        self._table = Table(_COLUMNS, lambda it: (it.conversation, it.step, it.at), self.why_empty)
         self._table.sorted_by = "total", False
         self._chart = Chart(self._plot)
         self._details = Lines(self.scene, self._describe, self._title, "details")

@@ -9,6 +9,7 @@ from agytui.ledger.periods import ALL_TIME, Period
 from agytui.supervisor.spending import Split
 from agytui.ui.insight.chart import Chart
 from agytui.ui.pages.page import Page
+from agytui.ui.pages.table import Table
 from agytui.ui.pane import Pane
 
 D = TypeVar("D")
@@ -56,5 +57,5 @@ class View(Vertical, Generic[D]):
 
     def redraw(self) -> None:
         for child in self.walk_children():
-            if isinstance(child, Pane | Chart):
+            if isinstance(child, Pane | Chart | Table):
                 child.redraw()

@@ -70,7 +70,7 @@ class WasteView(View[list[Wasted]]):
     ]
 
     def compose(self) -> ComposeResult:
-        self._table = Table(self.scene, _COLUMNS, lambda it: (it.kind, it.subject, it.conversation), self.why_empty)
+        self._table = Table(_COLUMNS, lambda it: (it.kind, it.subject, it.conversation), self.why_empty)
         self._table.title = "Most expensive first"
         self._kinds = Lines(self.scene, self._rank, lambda: "What could have been saved", "details kinds")
         self._advice = Lines(self.scene, self._advise, self._title, "details")

@@ -1,7 +1,7 @@
 """A screen that covers the dashboard, with a heading and a line of keys."""
 
 import importlib.resources
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 
 from rich.style import Style
 from rich.text import Text
@@ -15,6 +15,7 @@ from agytui.ui.flows.desk import Desk
 from agytui.ui.flows.running import run_flow
 from agytui.ui.keymap import key_name
 from agytui.ui.lines import hint, joined, spread
+from agytui.ui.pages.table import Table
 from agytui.ui.pane import Pane
 from agytui.ui.scene import Scene
 
@@ -78,21 +79,24 @@ class Page(Screen[None]):
     def problem(self) -> str:
         return self.archive.problem if self.archive else ""
 
+    def keep_current(self, reload: Callable[[bool], Awaitable[None]], also: Callable[[], object]) -> None:
+        """Call before it is mounted. See `Archive`."""
+        self.archive = Archive(reload, also, lambda: self.scene.indexing.total)
+
     def compose(self) -> ComposeResult:
         yield self._heading
         yield from self.body()
         yield self._keys
 
     def on_mount(self) -> None:
-        self.screen_layout_refresh_signal.subscribe(self, lambda _: self._keys.redraw())
         self.bindings_updated_signal.subscribe(self, lambda _: self._keys.redraw())
         if self.archive:
             self.run_worker(self.archive.run(), group="archive")
             self.set_interval(_PULSE, self._pulse)
 
     def redraw(self) -> None:
-        for pane in self.walk_children(Pane):
-            if pane is not self._keys:
+        for pane in self.walk_children():
+            if isinstance(pane, Pane | Table) and pane is not self._keys:
                 pane.redraw()
 
     def flow(self, name: str, *arguments: object) -> None:

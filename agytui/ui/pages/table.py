@@ -1,18 +1,25 @@
 """A table that draws only the rows in view, so that its length costs nothing."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len, set_cell_size
-from rich.text import Text
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding
+from textual.content import Content
+from textual.geometry import Region
 from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
 
-from agytui.ui.pane import Pane
-from agytui.ui.scene import Scene
+from agytui.ui.lines import wrapped
 
 R = TypeVar("R")
+Line = list[tuple[str, str]]
+"""Pieces of text, each with the names of its styles."""
 
 _WHEEL = 3
 _GAP = 2
@@ -34,7 +41,8 @@ class Column(NamedTuple, Generic[R]):
     """A path in it is cut at the start."""
 
 
-class Table(Pane, Generic[R], can_focus=True):
+class Table(Widget, Generic[R], can_focus=True):
+    ALLOW_SELECT = False
     BINDINGS = [
         Binding("up,k", "move(-1)", "Previous row", id="row_up"),
         Binding("down,j", "move(1)", "Next row", id="row_down"),
@@ -55,10 +63,8 @@ class Table(Pane, Generic[R], can_focus=True):
             super().__init__()
             self.by = by
 
-    def __init__(
-        self, scene: Scene, columns: Sequence[Column[R]], key: Callable[[R], Hashable], empty: Callable[[], str]
-    ) -> None:
-        super().__init__(scene)
+    def __init__(self, columns: Sequence[Column[R]], key: Callable[[R], Hashable], empty: Callable[[], str]) -> None:
+        super().__init__()
         self.columns = columns
         self.rows: Sequence[R] = ()
         self.cursor = 0
@@ -67,6 +73,9 @@ class Table(Pane, Generic[R], can_focus=True):
         self.sorted_by = "", False
         self._key = key
         self._empty = empty
+        self._titles = "", ""
+        self._drawn: list[Line] = []
+        self._style: Callable[[str], Style] = Style.parse
 
     @property
     def current(self) -> R | None:
@@ -92,28 +101,40 @@ class Table(Pane, Generic[R], can_focus=True):
         self.redraw()
         self.post_message(self.Moved())
 
-    def titles(self, now: float) -> tuple[str, str]:
-        return self.title, f"{self.cursor + 1:,} of {len(self.rows):,}" * bool(self.rows)
+    def redraw(self) -> None:
+        titles = self.title, f"{self.cursor + 1:,} of {len(self.rows):,}" * bool(self.rows)
+        if titles != self._titles:
+            self._titles = titles
+            self.border_title, self.border_subtitle = (Content(title) if title else None for title in titles)
+        if self.size.width and (lines := self._lines(self.size.width)) != self._drawn:
+            self._drawn = lines
+            self.refresh()
 
-    def lines(self, width: int, now: float) -> list[Text]:
-        room = self.room
-        self.top = max(0, min(max(self.top, self.cursor - room + 1), self.cursor, len(self.rows) - room))
-        if not self.rows:
-            drawn = [Text(), *(Text("  ") + line for line in self.paragraph(self._empty(), width - 4))]
-            return (drawn + [Text()] * room)[: room + 1]
+    def render_lines(self, crop: Region) -> list[Strip]:
+        base, named = self.rich_style, self.app.console.get_style
+        self._style = cache(lambda names: sum(map(named, names.split()), base))
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line = self._drawn[y] if y < len(self._drawn) else ()
+        strip = Strip([Segment(text, self._style(names)) for text, names in line])
+        return strip.adjust_cell_length(self.size.width, self._style(""))
+
+    def _lines(self, width: int) -> list[Line]:
+        room, count = self.room, len(self.rows)
+        self.top = max(0, min(max(self.top, self.cursor - room + 1), self.cursor, count - room))
+        if not count:
+            return [
+                [],
+                *([(f"  {line.plain}", "muted")] for line in wrapped(self.app.console, self._empty(), width - 4)),
+            ]
         columns = self._fitted(width)
-        start, end = self.top * room // len(self.rows), -(-(self.top + room) * room // len(self.rows))
-        drawn = [_line(" ", [(column, (self._heading(column), "muted")) for column in columns], " ")]
+        thumb = range(self.top * room // count, -(-(self.top + room) * room // count)) if count > room else ()
+        lines = [_line([(column, (self._heading(column), "muted")) for column in columns], here=False)]
         for number, row in enumerate(self.in_view):
-            here, thumb = self.top + number == self.cursor, start <= number < end and len(self.rows) > room
-            line = _line(
-                "▌" if here else " ", [(column, column.cell(row)) for column in columns], "▐" if thumb else " "
-            )
-            if here:
-                line.stylize_before("shaded", 0, -1)
-                line.stylize("bold", 0, -1)
-            drawn.append(line)
-        return drawn + [Text()] * (room + 1 - len(drawn))
+            line = _line([(column, column.cell(row)) for column in columns], here=self.top + number == self.cursor)
+            lines.append([*line, ("▐", "rule")] if number in thumb else line)
+        return lines
 
     def action_move(self, step: int) -> None:
         self.go_to(self.cursor + step)
@@ -126,7 +147,7 @@ class Table(Pane, Generic[R], can_focus=True):
         self.go_to(len(self.rows) * last)
 
     def on_resize(self) -> None:
-        self.post_message(self.Moved())
+        self.go_to(self.cursor)
 
     def on_mouse_scroll_up(self) -> None:
         self.top -= _WHEEL
@@ -175,12 +196,11 @@ def fit(text: str, width: int, *, right: bool = False, tail: bool = False) -> st
     return set_cell_size(set_cell_size(text, max(0, width - 1)).rstrip() + "…", width)
 
 
-def _line(mark: str, cells: Sequence[tuple[Column[R], str | tuple[str, str]]], thumb: str) -> Text:
-    line = Text()
-    line.append(mark, "accent" if mark.strip() else None)
+def _line(cells: Sequence[tuple[Column[R], str | tuple[str, str]]], *, here: bool) -> Line:
+    marked = " shaded bold" * here
+    line = [("▌" if here else " ", f"accent{marked}")]
     for number, (column, cell) in enumerate(cells, 1):
         text, style = (cell, "") if isinstance(cell, str) else cell
         shown = fit(text.replace("\n", " ").replace("\t", " "), column.width, right=column.right, tail=column.tail)
-        line.append(shown + " " * (_GAP if number < len(cells) else 1), style)
-    line.append(thumb, "rule" if thumb.strip() else None)
+        line.append((shown + " " * (_GAP if number < len(cells) else 1), style + marked))
     return line
