@@ -28,12 +28,12 @@ def part(need: Need) -> str:
     return f"{amount} of {need.stock.bar.label}"
 
 
-def likely(range_: Forecast, fit: Fit) -> str:
-    need = fit.need
+def likely(range_: Forecast, fit: Fit, model: str = "") -> str:
+    need, opening = fit.need, f"On {model}: likely" if model else "Likely"
     if need is None:
-        return f"Likely {tokens(range_)}."
+        return f"{opening} {tokens(range_)}."
     guess = "" if need.stock.rate.learned else " (a guess, until readings show the bucket's size)"
-    return f"Likely {tokens(range_)}, {part(need)}{guess}."
+    return f"{opening} {tokens(range_)}, {part(need)}{guess}."
 
 
 def reason(advice: Advice) -> str:
@@ -81,5 +81,5 @@ def run_out(stock: Stock, now: float) -> str:
 
 def on(fit: Fit) -> str:
     """For a model that is offered instead."""
-    verdict = "it fits" if fit.verdict == "go" else "it may still not fit"
+    verdict = "it should fit" if fit.verdict == "go" else "it may still not fit"
     return f"{verdict}, at {part(fit.need)}" if fit.need else "no limit is known"

@@ -56,7 +56,7 @@ def outlook(account: Account, config: Config, *, usage: bool = False) -> Outlook
             if usage or shares.has_shares(budgets):
                 stocks = tuple(_with_usage(db, account, each, stocks, config) for each in stocks)
             history = _history(turns.recent_turns(db), journal)
-            used = [] if offered.models else turns.recent_models(db, account.id)
+            used = [] if offered.current else turns.recent_models(db, account.id)
     except Problem:  # a ledger that cannot be used stops no turn
         stocks, history, used = _stocks(Facts(account, load_reading(account.id)), [], config, now), (), []
     seen = {models.key_of(name): models.from_name(name) for name in (chosen, *used) if name}

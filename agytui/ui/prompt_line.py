@@ -53,10 +53,11 @@ def _advice_line(advice: "Advice", width: int) -> Text:
     """The reason is the first to give way."""
     from agytui.continuity import plan_wording, routing
 
-    fit, route = advice.routed, advice.route
+    route = advice.route if advice.classed.why or advice.place.model else None
+    fit = advice.routed if route else advice.own
     in_quota = fit.need and fit.need.stock.rate.learned and fit.need.stock.left
     amount = plan_wording.part(fit.need) if fit.need and in_quota else plan_wording.tokens(advice.forecast)
-    left = Text(f"   {advice.classed.name if advice.classed.why else 'any task'}")
+    left = Text(f"   {advice.classed.name if advice.classed.why else 'no clear class'}")
     if route and advice.switches:
         left.append_tokens([(" → ", "muted"), (str(route), "accent"), (" ^t", "key")])
     elif route:

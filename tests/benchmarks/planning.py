@@ -14,6 +14,8 @@ from statistics import fmean
 from agytui.continuity.forecast import PastTurn, Setting, forecast
 from agytui.continuity.routing import NEEDS
 from agytui.continuity.tasks import classify
+from tests.benchmarks.rows import Row
+from tests.benchmarks.setup import timed
 from tests.rig.shared import PROJECT, SHARED
 
 HELD_OUT_PROMPTS = PROJECT / "tests" / "continuity" / "held_out.tsv"
@@ -88,6 +90,17 @@ def print_routing(path):
         f"  proposed too light a model: {fmean(bool(c.why) and NEEDS[c.task][0] < NEEDS[t][0] for t, c in pairs):.0%}"
     )
     print(f"  wrong: {', '.join(f'{kind} {count}' for kind, count in wrong.most_common())}")
+
+
+async def plan(bench):
+    return timed(bench.agytui, "plan", "Why does cart.py crash?", "--json", env=bench.env(bench.history))[0]
+
+
+async def status(bench):
+    return timed(bench.agytui, "status", "--json", env=bench.env(bench.history))[0]
+
+
+ROWS = [Row("`plan --json`", plan, "`status --json`", status)]
 
 
 def main():

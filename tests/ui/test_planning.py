@@ -91,7 +91,7 @@ async def test_it_learns_the_cost_then_estimates_warns_splits_and_goes_lighter(a
         assert await answer(screen, desk, prompt, "s", "split") is None
         assert desk.box.text.startswith(f"{prompt}\n\nFor now, do only the first step (totals).")
         assert len(agy.prompts) == 2
-        assert await answer(screen, desk, prompt, "l", "it fits") == prompt
+        assert await answer(screen, desk, prompt, "l", "it should fit") == prompt
     assert (agy.prompts[2], models(agy)[2]) == (prompt, "gemini-3.8-flash-high")
 
 
@@ -128,3 +128,17 @@ async def test_shares_apply_only_once_set_and_a_spent_one_degrades(agy):
     assert models(agy) == ["gemini-4-argon-high", "gemini-3.8-flash-high"]
     assert plan_store.chosen_budgets().weekly_reserve == 0.1
     assert not list(data_dir().parent.parent.parent.rglob("config.toml"))
+
+
+async def test_the_quota_pane_has_every_bucket_and_the_first_to_run_out_while_typing(agy):
+    now = time.time()
+    others = (Bucket("gemini-weekly", 0.9, now + 86_400), Bucket("3p-5h", 1), Bucket("3p-weekly", 1))
+    buckets = (Bucket("gemini-5h", 0.4, now + 4 * 3600), *others, Bucket("gemini-argon-wtu-weekly", 1))
+    record_reading("main", Reading(now, buckets=buckets))
+    for name in ("home", "work", "spare"):
+        agy.add(name)
+    async with dashboard((80, 24), agy.workspace) as screen:
+        await opened(screen)
+        await screen.press("i", *"why")
+        await screen.shows("debugging", "~59%/h · out", "Argon week")
+        assert (screen.text.count("not used yet"), "will last" in screen.text) == (3, False)

@@ -16,10 +16,17 @@ from agytui.continuity.pace import Stock
 from agytui.errors import Problem
 from agytui.ui.dialogs import Choice, Dialog, Question
 from agytui.ui.flows.desk import Desk
-from agytui.ui.lines import level
+from agytui.ui.lines import hint, joined, level
 
 _RESERVES = (0.1, 0.2, 0.3)
-_LABEL, _LEFT, _CELL = 12, 6, 11
+_LABEL, _LEFT = 12, 5
+_CELLS = {"reasoning": 10, "fast": 10, "background": 11}
+
+
+class _Budgets(Dialog):
+    def keys(self) -> Text:
+        """Each key has taken effect already, so there is nothing to cancel."""
+        return joined((*(hint(*choice) for choice in self._choices), hint("esc", "close")), gap="   ")
 
 
 async def budgets(desk: Desk) -> None:
@@ -27,7 +34,7 @@ async def budgets(desk: Desk) -> None:
         account = desk.driver.seat.account()
         known = await desk.box.advisor.refresh(account, usage=True)
         desk.box.show_outlook()
-        answer = await desk.ask(Dialog(f"Budgets · {account.name}", _body(known, time.time()), _choices(known)))
+        answer = await desk.ask(_Budgets(f"Budgets · {account.name}", _body(known, time.time()), _choices(known)))
         chosen = plan_store.chosen_budgets()
         if answer == "f":
             plan_store.forget_journal()
@@ -76,7 +83,7 @@ def _body(known: Outlook, now: float) -> Iterator[Text]:
     if not known.stocks:
         yield Text("There is no quota reading to divide. C connects agy's status line, which brings one.", "muted")
         return
-    heads = "".join(work.rjust(_CELL) for work in shares.WORKS)
+    heads = "".join(work.rjust(_CELLS[work]) for work in shares.WORKS)
     yield Text(f"{'':{_LABEL}}{'left':>{_LEFT}}{heads}  pace", "bold")
     for stock in known.stocks:
         yield _row(stock, known, now)
@@ -104,12 +111,12 @@ def _row(stock: Stock, known: Outlook, now: float) -> Text:
     for work in shares.WORKS:
         used, allowed = stock.used.get(work, 0), given.get(work, 0) * open_to_all
         if stock.left is None or work not in works:
-            row.append("–".rjust(_CELL), "muted")
+            row.append("–".rjust(_CELLS[work]), "muted")
         elif given:
             cell = f"{formats.percent(used).removesuffix('%')} / {formats.percent(allowed)}"
-            row.append(cell.rjust(_CELL), level(used / allowed if allowed else 1))
+            row.append(cell.rjust(_CELLS[work]), level(used / allowed if allowed else 1))
         else:
-            row.append(formats.percent(used).rjust(_CELL))
+            row.append(formats.percent(used).rjust(_CELLS[work]))
     if stock.pace:
         row.append(
             f"  {plan_wording.burn(stock)} · {plan_wording.run_out(stock, now)}",

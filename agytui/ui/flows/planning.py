@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from rich.text import Text
 
@@ -44,6 +45,10 @@ async def _decide(desk: Desk, prompt: str) -> str | None:
     advisor.running = None
     await advisor.refresh(desk.driver.seat.account())
     advice = await _advise(desk, prompt)
+    if not desk.driver.link.session and any(fit.verdict != "go" for fit in (advice.own, *advice.fits.values())):
+        with suppress(Problem):  # the turn itself will meet this again, and say what to do
+            await _learn_models(desk)  # only agy knows which model it starts with
+        advice = await _advise(desk, prompt)
     while (answer := await _ask(desk, advice, prompt)) == "l" and advice.fallback:
         await _choose(desk, advice.fallback)
         advice = await _advise(desk, prompt)
@@ -136,7 +141,8 @@ async def _ask(desk: Desk, advice: Advice, prompt: str) -> str | None:
     if not fit.credits and (limit is None or settled):
         return "g"
     body = [Text(plan_wording.problem(fit.limit, time.time()), "bold")] if fit.limit else []
-    body.append(Text(plan_wording.likely(advice.forecast, fit)))
+    current = models.find(advice.fits, fit.model)
+    body.append(Text(plan_wording.likely(advice.forecast, fit, current.short_name if current else "")))
     if fit.credits:
         body.append(Text("Past the quota, agy goes on with paid AI credits, as its settings say.", "warn"))
     choices = _alternatives(advice, prompt)
