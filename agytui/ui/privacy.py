@@ -21,6 +21,7 @@ _PRIVATE = re.compile(
     """,
     re.VERBOSE,
 )
+_RATE = re.compile(r"[~<]?[\d.,]+[%KMB]?/(?:s|min|h|hour|day|week|turn|call)")
 _AROUND = "\"'`()[]{}<>,.;:!?…"
 _SHORTEST_NAME, _SHORTEST_START = 3, 5
 _EDGE = 4
@@ -48,6 +49,8 @@ def names_in(emails: frozenset[str], folders: frozenset[str]) -> Names:
 
 
 def _is_private(word: str, names: Names) -> bool:
+    if _RATE.fullmatch(word):
+        return False
     bare = word.strip(_AROUND).casefold()
     is_cut = word.endswith("…") or (len(bare) >= _SHORTEST_START and bare != "agytui")
     return bool(_PRIVATE.search(word)) or bare in names.whole or (is_cut and bare in names.starts)

@@ -27,7 +27,7 @@ def test_private_words(word):
 
 
 def test_figures_and_keys_stay():
-    assert hidden("208K of 256K · 9.8K · 3/4 · Gemini 3.5 · e.g. / history @ file Ask agy… ██░░ 61%") == []
+    assert hidden("208K of 256K · 9.8K · 3/4 · ~41%/day · Gemini 3.5 · e.g. / history @ file Ask agy… ██░░ 61%") == []
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
