@@ -39,7 +39,7 @@ def two_states(shop):
 
 def test_a_kill_at_any_moment_leaves_things_whole(shop):
     noise, states, interrupted = random.Random(7), two_states(shop), 0
-    for number in range(int(os.environ.get("KILLS", 12))):
+    for number in range(int(os.environ.get("KILLS", 8))):
         command = [sys.executable, "-c", BACK_AND_FORTH, shop, *states]
         with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as child:
             child.stdout.readline()

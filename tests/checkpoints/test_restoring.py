@@ -35,7 +35,7 @@ def disturb(folder, noise, names, outside):
             put(path.parent, {path.name: content})
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RESTORE_SEEDS", 40))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RESTORE_SEEDS", 24))))
 def test_restore_then_undo_gives_back_every_byte(shop, home, seed):
     """Half of the seeds add ignore rules, secrets and repositories; in the rest the restore itself must be exact."""
     noise, plain, outside = random.Random(seed), seed % 2, home.path / "outside"

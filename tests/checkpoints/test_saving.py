@@ -118,6 +118,10 @@ def test_unsuitable_folders_are_declined(shop, home, monkeypatch):
     for folder in (home.path, home.path.parent, shop / "link"):
         with pytest.raises(Problem, match="home folder"):
             take(folder, "")
+    put(home.path, {".gemini/antigravity-cli/x": "", "my/.git/x": ""})
+    for name in (".gemini", ".gemini/antigravity-cli", "my/.git"):
+        with pytest.raises(Problem, match="own records"):
+            take(home.path / name, "")
     with pytest.raises(Problem, match="not a folder"):
         take(shop / "gone", "")
     monkeypatch.setenv("PATH", str(shop))

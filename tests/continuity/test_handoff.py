@@ -114,7 +114,7 @@ def runs(command, code, output=""):
 
 @pytest.mark.parametrize(("files", "prompts", "words"), [(400, 5, 10), (30, 400, 30), (60, 3, 50_000)])
 def test_too_much_of_everything_still_fits_and_names_every_file(tmp_path, files, prompts, words):
-    names = [f"pkg{n % 10}/module_{n}.py" for n in range(files)]
+    names = [f"pkg{n % 10}/part{n}/module{n}.py" for n in range(files)]
     put(tmp_path / "w", dict.fromkeys(names, "".join(f"def step_{n}(a, b={n}): ...\n" for n in range(80))))
     steps = []
     for n in range(prompts):

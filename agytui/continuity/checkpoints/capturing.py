@@ -25,6 +25,7 @@ class Capture(Struct):
     tree: str = ""
     stamps: dict[bytes, int] = {}
     modes: dict[bytes, int] = {}
+    folders: list[bytes] = []
     skipped: int = 0
 
 
@@ -44,7 +45,7 @@ def commit_header(ref: str, at: float, message: bytes) -> bytes:
 
 
 def _capture(store: Store, limits: Checkpoints, ignored: Sequence[bytes], last: Capture) -> Capture:
-    scan, known = Scan(store, limits, ignored), last.stamps
+    scan, known = Scan(store, limits, ignored, last.folders), last.stamps
     changed = [path for path, stamp in scan.stamps.items() if stamp == UNSETTLED or known.get(path) != stamp]
     for path in filter(exclusions.has_secret_name, changed):
         del scan.stamps[path]
@@ -66,7 +67,7 @@ def _capture(store: Store, limits: Checkpoints, ignored: Sequence[bytes], last: 
         stream.flush()
         tree = answer.readline().partition(b" tree ")[2][:40].decode()
 
-    captured = Capture(tree, scan.stamps, scan.notes.modes, len(scan.notes.skipped))
+    captured = Capture(tree, scan.stamps, scan.notes.modes, list(scan.notes.folders), len(scan.notes.skipped))
     if changed or tree != last.tree:
         store.write("capture", msgspec.msgpack.encode(captured))
     return captured

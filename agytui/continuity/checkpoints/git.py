@@ -3,11 +3,11 @@
 import os
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from agytui.errors import Problem
 from agytui.text import clean, one_line
@@ -21,6 +21,7 @@ _SETTINGS = (
     "core.compression=1",
     "fastimport.unpackLimit=0",
 )
+_FULL = (b"No space left", b"Out of diskspace", b"quota exceeded")
 Argument = str | bytes
 
 
@@ -46,6 +47,8 @@ def _environment(repository: Path | None) -> dict[str, str]:
 
 
 def _failure(said: bytes) -> GitFailed:
+    if any(words in said for words in _FULL):
+        return GitFailed("No space left on the disk that holds the checkpoints.")
     lines = [line for line in said.splitlines() if b"crash report" not in line]
     return GitFailed(f"git failed: {one_line(clean(b' '.join(lines))) or 'it was stopped'}")
 
@@ -70,26 +73,20 @@ def run(
 @contextmanager
 def talk(repository: Path, *arguments: Argument) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """Gives git's input and output."""
-    with tempfile.TemporaryFile(dir=repository) as said:
-        process = subprocess.Popen(
-            _command(arguments),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=said,
-            cwd=repository,
-            env=_environment(repository),
-        )
-        assert process.stdin and process.stdout
-        hung_up = False
+    pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    process = subprocess.Popen(_command(arguments), cwd=repository, env=_environment(repository), **pipes)
+    assert process.stdin and process.stdout and process.stderr
+    hung_up = False
+    with process.stderr, ThreadPoolExecutor(1) as listener:  # or a long complaint would stall git
+        said = listener.submit(process.stderr.read)
         try:
             yield process.stdin, process.stdout
-        except (BrokenPipeError, EOFError):
+        except BrokenPipeError:
             hung_up = True
         finally:
             with suppress(BrokenPipeError):
                 process.stdin.close()
             process.stdout.close()
             process.wait()
-        if process.returncode or hung_up:
-            said.seek(0)
-            raise _failure(said.read())
+    if process.returncode or hung_up:
+        raise _failure(said.result())

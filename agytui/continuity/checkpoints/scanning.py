@@ -4,7 +4,9 @@ import os
 import stat
 import time
 from collections.abc import Iterable
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice, takewhile
 from pathlib import Path
 
 from agytui import formats, paths
@@ -19,6 +21,8 @@ UNSETTLED = 0
 """The stamp of a file so new that another write could leave its times as they are. It is read again next time."""
 _FINE_TICK, _COARSE_TICK = 50_000_000, 2_000_000_000
 """In nanoseconds. Some file systems keep whole seconds only."""
+_DOT = ord(".")
+_Listing = dict[bytes, os.DirEntry[bytes]]
 
 
 def check_suitable(workspace: Path) -> None:
@@ -26,16 +30,21 @@ def check_suitable(workspace: Path) -> None:
     if Path(os.path.realpath(Path.home())).is_relative_to(workspace):
         raise Problem(f"{where} is or holds your home folder. Checkpoints are for a project's folder.")
     private = {*exclusions.REPOSITORIES, *exclusions.SECRET_FOLDERS} - {b"antigravity-cli"}
-    ours = workspace.is_relative_to(os.path.realpath(paths.data_dir() / "checkpoints"))
-    if ours or private.intersection(map(os.fsencode, workspace.parts)):
-        raise Problem(f"{where} belongs to a repository or holds keys, so it gets no checkpoints.")
+    data = Path(os.path.realpath(paths.data_dir()))
+    ours = workspace == data or workspace.is_relative_to(data / "checkpoints")
+    if ours or ".gemini" in workspace.parts[-2:] or private.intersection(map(os.fsencode, workspace.parts)):
+        raise Problem(f"{where} holds keys or a program's own records, so it gets no checkpoints.")
 
 
 class Scan:
-    def __init__(self, store: Store, limits: Checkpoints, ignored: Iterable[bytes] = ()) -> None:
+    def __init__(
+        self, store: Store, limits: Checkpoints, ignored: Iterable[bytes] = (), likely: Iterable[bytes] = ()
+    ) -> None:
+        """`likely` are folders that the last walk entered."""
         self.stamps: dict[bytes, int] = {}
         self.notes = Notes()
         self._store = store
+        self._base = os.path.join(store.root, b"")
         self._limits = limits
         self._ours = os.fsencode(os.path.realpath(paths.data_dir()))
         self._started = time.time_ns()
@@ -43,6 +52,10 @@ class Scan:
         self._repositories: list[bytes] = []
         self._bytes = 0
         self._waiting = [b""] if os.path.lexists(store.root) else []
+        self._device = os.stat(store.root).st_dev if self._waiting else 0
+        self._listed: dict[bytes, _Listing] = {}
+        if self._waiting:
+            self._start(likely)
         while self._waiting:
             self._visit(self._waiting.pop())
         self.notes.ignored.sort()
@@ -57,36 +70,50 @@ class Scan:
                 del self.stamps[path]
                 self.notes.ignored.append(path)
 
+    def _start(self, likely: Iterable[bytes]) -> None:
+        """Read ahead while git works out what it ignores. An entry remembers its `stat`."""
+        self._repositories.append(b"")
+        with ThreadPoolExecutor(1) as pool:
+            asking = pool.submit(self._ask_git, b"")
+            for folder in takewhile(lambda _: not asking.done(), likely):
+                with suppress(OSError):
+                    listing = self._listed[folder + b"/"] = self._list(folder + b"/")
+                    for entry in listing.values():
+                        entry.stat(follow_symlinks=False)
+        asking.result()
+
+    def _list(self, prefix: bytes) -> _Listing:
+        with os.scandir(self._base + prefix) as listing:
+            return {entry.name: entry for entry in islice(listing, self._limits.max_files + 1)}
+
     def _ask_git(self, prefix: bytes) -> None:
-        names = exclusions.ignored_in(os.path.join(self._store.root, prefix), self._store.path)
+        names = exclusions.ignored_in(self._base + prefix, self._store.path)
         self._ignored.update(prefix + name for name in names)
 
     def _visit(self, prefix: bytes) -> None:
-        room = self._limits.max_files - len(self.stamps) - len(self.notes.folders)
         try:
-            with os.scandir(os.path.join(self._store.root, prefix)) as listing:
-                entries = {entry.name: entry for entry in islice(listing, self._limits.max_files + 1)}
+            entries = self._listed.pop(prefix, None) or self._list(prefix)
         except OSError as error:
             if not prefix:
                 raise
             self.notes.skipped[prefix[:-1]] = _unreadable(error)
             return
         self._check(len(entries) > self._limits.max_files, "max_files", "files")
-        if not prefix or b".git" in entries:
+        if prefix and b".git" in entries:
             self._repositories.append(prefix)
             self._ask_git(prefix)
         entries.pop(DRAFT_NAME, None)
-        room -= self._stamp(prefix, entries)
-        self._check(room < 0, "max_files", "files")
+        self._stamp(prefix, entries)
+        self._check(len(self.stamps) + len(self.notes.folders) > self._limits.max_files, "max_files", "files")
         self._check(self._bytes > self._limits.max_workspace_mb * MEGABYTE, "max_workspace_mb", "MB")
 
-    def _stamp(self, prefix: bytes, entries: dict[bytes, os.DirEntry[bytes]]) -> int:
-        """Gives the number of entries that count towards the limit."""
-        stamps, ignored, started, largest = self.stamps, self._ignored, self._started, self._limits.max_file_mb
-        before = len(stamps) + len(self.notes.folders)
+    def _stamp(self, prefix: bytes, entries: _Listing) -> None:
+        """This loop is most of a checkpoint's time."""
+        stamps, ignored, is_folder, total = self.stamps, self._ignored, stat.S_ISDIR, 0
+        largest, long_ago = self._limits.max_file_mb * MEGABYTE, self._started - _COARSE_TICK
         for name, entry in entries.items():
             path = prefix + name
-            if path in ignored or (name[0] == 0x2E and name.lower() in exclusions.REPOSITORIES):
+            if path in ignored or (name[0] == _DOT and name.lower() in exclusions.REPOSITORIES):
                 self.notes.ignored.append(path)
                 continue
             try:
@@ -96,24 +123,27 @@ class Scan:
             except OSError as error:
                 self.notes.skipped[path] = _unreadable(error)
                 continue
-            mode, size, changed = found.st_mode, found.st_size, found.st_ctime_ns
-            if stat.S_ISDIR(mode):
-                self._enter(path, entry, mode)
-            elif size > largest * MEGABYTE:
-                self.notes.skipped[path] = f"over {largest} MB"
+            mode, size, written, changed = found.st_mode, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+            if is_folder(mode):
+                self._enter(path, entry, found)
+            elif size > largest:
+                self.notes.skipped[path] = f"over {self._limits.max_file_mb} MB"
             else:
-                self._bytes += size
-                written = found.st_mtime_ns
-                age = started - (changed if changed > written else written)
-                fresh = age < _COARSE_TICK and (age < _FINE_TICK or changed % 10_000_000 == 0)
-                stamps[path] = UNSETTLED if fresh else hash((mode, size, written, changed, found.st_ino))
-        return len(stamps) + len(self.notes.folders) - before
+                total += size
+                settled = (written < long_ago and changed < long_ago) or self._has_ticked(max(written, changed))
+                stamps[path] = hash((mode, size, written, changed, found.st_ino)) if settled else UNSETTLED
+        self._bytes += total
 
-    def _enter(self, path: bytes, entry: os.DirEntry[bytes], mode: int) -> None:
-        if entry.name in exclusions.SECRET_FOLDERS or os.path.normpath(entry.path) == self._ours:
+    def _has_ticked(self, moment: int) -> bool:
+        return self._started - moment > _FINE_TICK and moment % 10_000_000 != 0
+
+    def _enter(self, path: bytes, entry: os.DirEntry[bytes], found: os.stat_result) -> None:
+        if entry.name in exclusions.SECRET_FOLDERS or entry.path == self._ours:
             self.notes.skipped[path] = "secret"
+        elif found.st_dev not in (0, self._device):  # its files would seem new after each mount
+            self.notes.skipped[path] = "another file system"
         else:
-            self.notes.folders[path] = stat.S_IMODE(mode)
+            self.notes.folders[path] = stat.S_IMODE(found.st_mode)
             self._waiting.append(path + b"/")
 
     def _check(self, over: bool, key: str, unit: str) -> None:

@@ -14,7 +14,7 @@ from agytui.continuity.handoff.survey import Survey
 _PARSED_BYTES = 1_000_000
 _PARSED_FILES = 100
 _ONE_LINE_EACH = 2500
-_OTHER_NAMES = 2500
+_ALL_NAMES, _FEW_NAMES = 4000, 200
 _FRAME = 24
 """Tokens for the fence around a file's definitions, and for the count of those left out."""
 _FEW_LINES = 50
@@ -29,7 +29,9 @@ class ChangedFiles:
         self._safe = safe
         self._states = {file.name: state_of(file) for file in found.edited}
         self._definitions: dict[str, list[Definition]] = {}
-        self._crowded = estimate("\n".join(map(self._line, found.edited))) > _ONE_LINE_EACH
+        taken = estimate("\n".join(map(self._line, found.edited)))
+        self._crowded = taken > _ONE_LINE_EACH
+        self._other_names = _FEW_NAMES if self._crowded else _ALL_NAMES - taken
         edited = ((file.name, file.path, file.written) for file in found.edited)
         self._parse([*edited, *((name, path, ()) for name, path in found.other.items())])
         self._needs = {name: self._frame(name) + sum(map(_cost, its)) for name, its in self._definitions.items()}
@@ -56,12 +58,17 @@ class ChangedFiles:
         lines += [] if found.edited else ["None."]
         if found.other:
             lines += ["", "### Also changed while it ran, by its commands or by someone else", ""]
-            lines += name_list([name for name in found.other if name not in blocks], _OTHER_NAMES)
+            lines += name_list([name for name in found.other if name not in blocks], self._other_names)
             lines += (line for name, block in blocks.items() for line in (f"- {code(name)}", *block))
         if found.deleted:
-            lines += ["", "### Deleted since it began", "", *name_list(found.deleted, _OTHER_NAMES // 4)]
+            lines += [
+                "",
+                "### Deleted since it began",
+                "",
+                *name_list(found.deleted, max(_FEW_NAMES, self._other_names // 4)),
+            ]
         if found.later:
-            lines += ["", "### CHANGED SINCE its last step", "", *name_list(found.later, _OTHER_NAMES // 8)]
+            lines += ["", "### CHANGED SINCE its last step", "", *name_list(found.later, _FEW_NAMES)]
         if found.problem:
             lines += ["", f"The workspace was not searched for changes made by commands. {found.problem}"]
         return self._safe("\n".join(lines))

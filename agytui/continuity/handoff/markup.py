@@ -28,7 +28,11 @@ def by_folder(names: Iterable[str]) -> list[str]:
     for name in sorted(names):
         folder, slash, last = name.rpartition("/")
         folders.setdefault(folder + slash, []).append(f'"{last}"' if " " in last else last)
-    return [f"- {code(folder or './')}: {code(' '.join(lasts))}" for folder, lasts in folders.items()]
+    lines = (
+        folder + lasts[0] if len(lasts) == 1 else f"{folder or './'}: {' '.join(lasts)}"
+        for folder, lasts in folders.items()
+    )
+    return [fenced("\n".join(lines))]
 
 
 def name_list(names: list[str], room: int) -> list[str]:

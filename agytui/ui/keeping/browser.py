@@ -106,5 +106,5 @@ class Browser(Comparison):
         skipped = Store(self.workspace).notes(checkpoint.tree).skipped
         return [
             *(Row(wording.EVENTS[change.action], change.path, change) for change in changes),
-            *(Row("skipped", path, remark=f"not saved: {why}") for path, why in skipped.items()),
+            *(Row("skipped", path, remark=why) for path, why in skipped.items()),
         ]

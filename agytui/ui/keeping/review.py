@@ -4,6 +4,7 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.message import Message
 from textual.widgets import Static, TextArea
 
 from agytui import formats
@@ -16,7 +17,19 @@ from agytui.ui.lines import hint, joined
 _CHOICES = [Choice("enter", "start"), Choice("a", "account"), Choice("m", "model")]
 
 
-class _Editor(TextArea):
+class Editor(TextArea):
+    """It changes mode by itself, so that no letter of a burst of typing can be taken for a command."""
+
+    class ModeChanged(Message):
+        pass
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in (("e", "i") if self.read_only else ("escape",)):
+            event.stop()
+            event.prevent_default()
+            self.read_only = not self.read_only
+            self.post_message(self.ModeChanged())
+
     async def _on_paste(self, event: events.Paste) -> None:
         event.text = clean(event.text)
 
@@ -25,17 +38,12 @@ class Review(Dialog):
     """As on the dashboard, letters are commands until `e` enters the text. Its result is `enter`, `a` or `m`."""
 
     CSS_PATH = STYLES
-    AUTO_FOCUS = "_Editor"
-    BINDINGS = [
-        Binding("escape", "back", priority=True),
-        Binding("q", "dismiss"),
-        Binding("e,i", "edit"),
-        Binding("y", "copy"),
-    ]
+    AUTO_FOCUS = "Editor"
+    BINDINGS = [Binding("q", "dismiss"), Binding("y", "copy")]
 
     def __init__(self, text: str, destination: str, window: int | None, warning: str = "") -> None:
         super().__init__("Hand off to a fresh conversation", choices=_CHOICES)
-        self._editor = _Editor(text, read_only=True, highlight_cursor_line=False)
+        self._editor = Editor(text, read_only=True, highlight_cursor_line=False)
         self._editor.cursor_blink = False
         self._destination = destination
         self._window = window
@@ -64,20 +72,9 @@ class Review(Dialog):
         instead = f", in place of {formats.tokens(self._window)}" if self._window else ""
         self._editor.border_subtitle = f"~{formats.tokens(estimate(self.text))} tokens{instead}"
 
-    def action_edit(self) -> None:
-        self._set_editing(True)
-
-    def action_back(self) -> None:
-        if self._editor.read_only:
-            self.dismiss()
-        else:
-            self._set_editing(False)
-
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self.text)
         self.notify("Copied the brief.")
 
-    def _set_editing(self, editing: bool) -> None:
-        self._editor.read_only = not editing
-        self._choices = () if editing else _CHOICES
+    def on_editor_mode_changed(self) -> None:
         self.query_one(".keys", Static).update(self.content(self.keys()))
