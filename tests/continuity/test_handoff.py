@@ -168,7 +168,7 @@ def test_a_second_handoff_keeps_the_first_requests_and_drops_the_old_code(tmp_pa
     put(tmp_path / "w", {"a.py": "OLD = 1\n"})
     first = brief(made_up(tmp_path / "w", asks("Keep the API."), edits(tmp_path / "w/a.py")))
     put(tmp_path / "w", {"a.py": "NEW = 2\n"})
-    second = brief(made_up(tmp_path / "w", asks(first), asks("More.")))
+    second = brief(made_up(tmp_path / "w", asks(f"A note.\n{first}"), asks("More.")))
     assert "OLD = 1" in first and "OLD = 1" not in second and GAP not in second
     assert "Keep the API." in second and "NEW = 2" in second
 

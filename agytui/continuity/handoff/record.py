@@ -56,7 +56,7 @@ def requests(conversation: Conversation) -> list[Request]:
 def _without_old_definitions(text: str) -> str:
     """An earlier brief carries its requests and its files' names on. Its code may be out of date."""
     before, heading, rest = text.rpartition(DISK_HEADING)
-    return before + heading + _OLD_DEFINITIONS.sub("", rest) if heading and text.startswith(HEADING) else text
+    return before + heading + _OLD_DEFINITIONS.sub("", rest) if heading and HEADING in before else text
 
 
 def commands(conversation: Conversation) -> list[Tool]:
