@@ -31,6 +31,10 @@ _CALLS = f"""INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
     (input, output, context) != (excluded.input, excluded.output, excluded.context)"""
 _COMPACTIONS = f"INSERT INTO compactions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET {_OWNER}"
 _COLD_CALL = "INSERT OR IGNORE INTO cold_calls VALUES (?, ?, ?)"
+# A file that cannot be read just now is still that conversation's.
+_FILE = """INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET
+    (account, signature, problem, conversation, active_at, state) =
+    (?2, ?3, ?4, ifnull(?5, conversation), iif(?5 IS NULL, active_at, ?6), ?7)"""
 _WALL = "INSERT OR IGNORE INTO walls VALUES (?, ?, ?, ?)"
 _CONVERSATION = """INSERT INTO conversations (id, parent, title, workspace, model) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT DO UPDATE SET (parent, title, workspace, model) =
@@ -124,4 +128,4 @@ def _store(db: sqlite3.Connection, scan: Scan, account: str) -> None:
         db.executemany(_COLD_CALL, scan.cold_calls)
         db.executemany(_WALL, [(*row, account) for row in scan.walls])
     row = os.fsencode(scan.path), account, scan.signature, scan.problem, key, scan.active_at, scan.state
-    db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    db.execute(_FILE, row)

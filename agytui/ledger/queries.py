@@ -34,7 +34,8 @@ class Skipped(NamedTuple):
 def recent(db: sqlite3.Connection, count: int) -> list[Entry]:
     rows = db.execute(
         "SELECT path, account, id, parent, title, active_at FROM files JOIN conversations ON key = conversation "
-        "WHERE active_at > 0 GROUP BY id ORDER BY max(active_at) DESC LIMIT ?",  # the newest copy of each
+        "WHERE active_at > 0 AND state != 'unreadable' "
+        "GROUP BY id ORDER BY max(active_at) DESC LIMIT ?",  # the newest copy of each
         (count,),
     )
     return [Entry(os.fsdecode(path), *rest) for path, *rest in rows]

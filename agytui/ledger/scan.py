@@ -36,7 +36,7 @@ class Scan(NamedTuple):
     active_at: float = 0
     prompted_at: float = 0
     busy: bool = False
-    state: str = ""
+    state: str = "unreadable"
     calls: tuple[Row, ...] = ()
     cold_calls: tuple[Row, ...] = ()
     """Those that found nothing in the cache."""

@@ -66,7 +66,7 @@ def largest(home):
 
 
 async def again(bench):
-    """The largest conversation has a new time, and there is a text index to keep in step."""
+    """The files are shared and must stay as they are, so the ledger is told that the largest has changed."""
     home = indexed(bench, 1)
     with closing(sqlite3.connect(home / "data" / "ledger.db")) as db, db:
         db.execute("UPDATE files SET signature = 'older' WHERE path = ?", (os.fsencode(largest(home)),))

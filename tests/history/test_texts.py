@@ -181,3 +181,11 @@ def test_waste(home, tmp_path):
     ignoring.add_lines(str(shop), ignoring.missing_lines(wasted, str(shop)))
     assert file.read_bytes() == b"\xef\xbb\xbfnode_modules/\r\n# mine\r\n/web \\[2\\]/dist/\r\n"
     assert ignoring.missing_lines(wasted, str(shop)) == []
+
+
+def test_a_file_that_cannot_be_read_is_not_taken_for_deleted(home, spoken):
+    (home.root / "a.db").write_bytes(b"junk" * 100)
+    (home.root / "b.db").unlink()
+    index(home)
+    listed = load_catalog({}).items["a"].listed
+    assert (listed.state, listed.title, listed.usage.input) == ("unreadable", "First", 100)

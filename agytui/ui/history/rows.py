@@ -14,7 +14,7 @@ from agytui.supervisor.catalog import FACETS, Item, Row
 from agytui.ui.lines import joined
 from agytui.ui.pages.table import Column
 
-_STATES = {"idle": "muted", "deleted": "muted", "working": "good", "failed": "bad", "died": "bad"}
+_STATES = {"idle": "muted", "deleted": "muted", "working": "good", "failed": "bad", "died": "bad", "unreadable": "bad"}
 _SPEAKERS = {"prompt": "you", "reply": "agy", "checkpoint": "summary", "failure": "error"}
 
 

@@ -25,6 +25,7 @@ _HEADINGS = {
     "subagents": "Agents",
     "compaction": "Comp.",
 }
+_FIRST_PAGE = 30
 _SORTS = ("total", *INKS, "at")
 
 
@@ -67,7 +68,7 @@ class TurnsView(View[list[TurnCost]]):
     def fetch(self, period: Period) -> list[TurnCost]:
         with open_ledger() as db:
             turns = turn_costs(db, period)
-        add_prompts(turns[: self._table.room])
+        add_prompts(turns[:_FIRST_PAGE])
         return turns
 
     def take(self, data: list[TurnCost], *, stay: bool) -> None:
