@@ -1,5 +1,6 @@
 """`agytui`, with no subcommand."""
 
+import gc
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -17,6 +18,7 @@ def command(folder: Path, demo: bool) -> None:
     """Open the dashboard. This is what plain `agytui` does. DIR is the workspace for new conversations."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Problem("The dashboard needs a terminal. For scripts there are `status`, `report` and `show`.")
+    gc.disable()  # starting makes no garbage, and the app turns it on again once it is up
     from agytui.ui.app import Agytui
 
     def run(demo: bool) -> bool:

@@ -90,6 +90,7 @@ class Agytui(App[str | None]):
             from agytui.ui.flows.desk import Desk
 
             gc.freeze()
+            gc.enable()
             desk = Desk(self, self._dashboard, self._workspace)
             await self._dashboard.mount(desk.box, before="KeyBar")
             self.desk = desk

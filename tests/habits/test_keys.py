@@ -1,5 +1,6 @@
 """Stories of the palette, help, the person's own keys, themes and the settings screen."""
 
+import gc
 import itertools
 import re
 
@@ -206,6 +207,12 @@ async def test_the_mouse_presses_hints_and_switches_account(agy):
         await screen.hides("esc close")
         await click_on(screen, "2 work", times=2)
         await screen.until(lambda: load_pool().active == work.id)
+
+
+async def test_garbage_collection_is_back_on_once_the_dashboard_is_up():
+    gc.disable()
+    async with dashboard():
+        assert gc.isenabled()
 
 
 async def test_a_terminal_of_20_by_5_does_not_crash(home, recorded):
