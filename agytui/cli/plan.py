@@ -1,6 +1,5 @@
 """`agytui plan`"""
 
-import sys
 import time
 from pathlib import Path
 
@@ -9,11 +8,12 @@ import click
 from agytui import formats
 from agytui.accounts.pool import Account, load_pool
 from agytui.cli.output import json_option, print_json, print_table, show_progress
+from agytui.cli.prompt_argument import read_prompt
 from agytui.continuity import models, plan_store, plan_wording
 from agytui.continuity.advice import Advice
 from agytui.continuity.preflight import Fit
 from agytui.errors import Problem
-from agytui.supervisor import planner, prompts
+from agytui.supervisor import planner
 from agytui.supervisor.unattended_plan import fresh_outlook
 from agytui.text import clean
 
@@ -41,7 +41,7 @@ def command(
 
     With - as PROMPT, it is read from standard input.
     """
-    pool, text = load_pool(), _read(prompt)
+    pool, text = load_pool(), read_prompt(prompt)
     chosen, earlier = pool.find(account) if account else pool.current, None
     if conversation:
         from agytui.cli.lookup import read_conversation
@@ -62,18 +62,6 @@ def command(
         print_json(_as_json(advice, chosen, reason))
     else:
         _print(advice, reason)
-
-
-def _read(prompt: str) -> str:
-    try:
-        text = sys.stdin.buffer.read(4 * prompts.PROMPT_LIMIT + 4).decode("utf-8-sig") if prompt == "-" else prompt
-    except UnicodeDecodeError as error:
-        raise Problem(f"The prompt on standard input is not UTF-8: {error}") from error
-    if not text.strip():
-        raise Problem("The prompt is empty.")
-    if len(text) > prompts.PROMPT_LIMIT:
-        raise Problem(f"The prompt is over the limit of {prompts.PROMPT_LIMIT:,} characters.")
-    return text
 
 
 def _list_models(account: Account) -> None:

@@ -17,11 +17,12 @@ from agytui.agy.print_mode import MODES
 from agytui.agy.session import Nobody
 from agytui.cli.lookup import read_conversation
 from agytui.cli.output import json_option, print_json, warn
+from agytui.cli.prompt_argument import read_prompt
 from agytui.conversations.model import Reply
-from agytui.errors import Problem
-from agytui.supervisor import prompts
 from agytui.supervisor.driver import Driver
 from agytui.supervisor.events import Event, Noticed, Streamed
+from agytui.supervisor.planner import record_outcome
+from agytui.supervisor.unattended_plan import clear
 
 EXIT_CODES: dict[Kind, int] = {
     "done": 0,
@@ -30,6 +31,7 @@ EXIT_CODES: dict[Kind, int] = {
     **dict.fromkeys(("signed_out", "eligibility", "verification", "suspension"), 5),
     "denied": 6,
     **dict.fromkeys(("crash", "empty", "unknown_conversation", "error"), 7),
+    "tripped": 8,
     "cancelled": 130,
 }
 
@@ -62,6 +64,7 @@ class _Script(Nobody):
 @click.option("--mode", type=click.Choice(MODES), help="With auto, agy runs the commands that it finds safe.")
 @click.option("--wait", is_flag=True, help="At a quota wall with no other way on, wait up to five hours for the reset.")
 @click.option("--credits", is_flag=True, help="Go ahead although agy is set to spend paid credits.")
+@click.option("--force", is_flag=True, help="Send it even if pre-flight finds that it does not fit.")
 @json_option
 def command(
     prompt: str,
@@ -72,12 +75,13 @@ def command(
     mode: str | None,
     wait: bool,
     credits: bool,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Run one supervised turn without the screen. Needs automation.
 
     With - as PROMPT, it is read from standard input. The exit code is 3 for quota, 4 for a passing fault, 5 for a
-    problem with the account, 6 for a denied tool and 7 for any other failed turn.
+    problem with the account, 6 for a denied tool, 7 for any other failed turn and 8 for a breaker or a budget.
     """
     pool, script = load_pool(), _Script(credits)
     mask_secrets(pool.accounts)
@@ -85,23 +89,30 @@ def command(
     driver = Driver(script.take, Path.cwd(), script, headless=True)
     driver.seat.own_account = pool.find(account) if account else pool.current
     rules.check_unattended(pool, driver.seat.own_account, 0)
-    driver.link.wanted = {name: value for name, value in (("model", model), ("mode", mode)) if value}
-    text = _read_prompt() if prompt == "-" else prompt
+    text, earlier = read_prompt(prompt), read_conversation(conversation) if conversation else None
 
-    async def supervise() -> Outcome | None:
-        loop = asyncio.get_running_loop()
+    async def supervise() -> Outcome:
+        loop, account = asyncio.get_running_loop(), driver.seat.account()
+        if earlier:
+            await driver.resume(earlier)
+        driver.link.workspace = folder.resolve() if folder else driver.link.workspace
+        cleared = clear(text, account, driver.link.workspace, earlier, model or "")
+        if cleared.refusal and not (force or (cleared.at_wall and (wait or credits or account.rotation))):
+            return Outcome("quota" if cleared.at_wall else "tripped", f"Nothing was sent. {cleared.refusal}")
+        for note in cleared.notes:
+            warn(note)
+        driver.link.wanted = {name: value for name, value in (("model", cleared.model), ("mode", mode)) if value}
         for number in (signal.SIGINT, *system.STOP_SIGNALS):
             signal.signal(number, lambda *_: asyncio.run_coroutine_threadsafe(driver.cancel(), loop))
         try:
-            if conversation:
-                await driver.resume(read_conversation(conversation))
-            driver.link.workspace = folder.resolve() if folder else driver.link.workspace
-            return await driver.submit(text, longest_wait=5 * formats.HOUR if wait else 0)
+            ended = await driver.submit(text, longest_wait=5 * formats.HOUR if wait else 0)
         finally:
             await driver.close()
+        assert ended
+        record_outcome(cleared.entry, driver.link.conversation, ended.kind)
+        return ended
 
     outcome = asyncio.run(supervise())
-    assert outcome
     if as_json:
         print_json(
             {
@@ -118,10 +129,3 @@ def command(
     if outcome.kind != "done":
         warn(str(outcome))
     sys.exit(EXIT_CODES[outcome.kind])
-
-
-def _read_prompt() -> str:
-    try:
-        return sys.stdin.buffer.read(4 * prompts.PROMPT_LIMIT + 4).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise Problem(f"The prompt on standard input is not UTF-8: {error}") from error

@@ -1,4 +1,4 @@
-"""The demo: two turns on a little shop, played as if the person were running plain agy in another terminal."""
+"""The demo: three turns on a little shop, played as if the person were running plain agy in another terminal."""
 
 import asyncio
 import sys
@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
 from agytui.accounts.pool import MAIN, Account
+from agytui.continuity import trips
 from agytui.conversations.model import Usage
 from agytui.demo import shop
 from agytui.demo.answers import Answer, Request, edit, read, run, write
@@ -16,7 +17,11 @@ from agytui.demo.standin import quota
 from agytui.demo.standin.control import changing
 
 MODEL = "gemini-4-carbon"
-PROMPTS = ("Check the catalog for bad prices.", "Move pricing out of cart.py, and keep the tests green.")
+PROMPTS = (
+    "Check the catalog for bad prices.",
+    "Move pricing out of cart.py, and keep the tests green.",
+    "Add 20% tax to every total.",
+)
 SUMMARY = """<summary>
 **Goal:** check every catalog file for bad prices.
 
@@ -42,6 +47,12 @@ def discounted(cents, percent):
     return cents - cents * percent // 100
 ```"""
 
+STUCK = """I am going round in circles, and the tests still fail.
+
+*In this demo, `T` shows the trip and restores the files, `h` hands the work to a fresh conversation, and `i` takes a
+prompt of your own.*"""
+TAXED = ("int({} * 1.2)", "round({} * 1.2)", "{} * 120 // 100")
+
 
 class Story:
     def __init__(self, home: Path, speed: float) -> None:
@@ -58,8 +69,9 @@ class Story:
             tasks.create_task(self._report_quota())
             async with engine(ScriptedModel(MODEL, self._answer, self._bill), self._home, self._shop) as agent:
                 for prompt in PROMPTS:
+                    await asyncio.to_thread(trips.save, self._shop, f"before: {prompt}", "")  # as the hook would
                     await (await agent.chat(prompt)).text()
-                    await self._pause(2)
+                    await self._pause(4 if prompt == PROMPTS[1] else 1.5)
 
     def _script(self) -> Iterator[tuple[float, Answer]]:
         """Each answer, with the seconds that the model takes over it."""
@@ -81,6 +93,11 @@ class Story:
         yield 2, Answer(thought=plan, tool=edit(pricing, "percent // 10", "percent // 100"), thinking_tokens=900)
         yield 1, Answer(tool=tests)
         yield 0.5, Answer(self._typed(RESULT))
+        untaxed = old = "discounted(cents, discount)"
+        for attempt in TAXED:
+            yield 0.6, Answer(tool=edit(cart, f"return {old}", f"return {(old := attempt.format(untaxed))}"))
+            yield 0.6, Answer(tool=tests)
+        yield 0.3, Answer(STUCK)
 
     async def _answer(self, request: Request) -> Answer:
         seconds, answer = (6, Answer(SUMMARY)) if request.wants_summary else next(self._answers)

@@ -10,7 +10,7 @@ from agytui.accounts.sign_in import confirmed, note_outcome
 from agytui.agy.outcomes import Outcome, Refused
 from agytui.agy.settings import spends_credits
 from agytui.agy.walls import Wall
-from agytui.continuity import parking
+from agytui.continuity import parking, trips
 from agytui.continuity.parking import Parked
 from agytui.errors import Problem
 from agytui.supervisor import books, prompts, recovery
@@ -83,9 +83,11 @@ class Job:
         if outcome.kind == "quota":
             await asyncio.to_thread(books.record_wall, account, Wall(time.time(), self._model, outcome.resets_at))
             await self._checkpoint("at a quota wall")
+        if outcome.kind == "tripped" and turn.guard.trip:
+            await self._checkpoint(trips.reason(turn.guard.trip))
         if outcome.kind != "done":
             # agy keeps a prompt that it took, and the work that followed.
-            failed = outcome.kind not in ("denied", "cancelled")
+            failed = outcome.kind not in ("denied", "cancelled", "tripped")
             self.draft = "\n".join(turn.dropped) or prompts.CONTINUE * failed
         if turn.path and not turn.path.exists():
             self._link.conversation = self._seat.path = ""

@@ -15,6 +15,7 @@ from agytui.agy.outcomes import Refused
 from agytui.agy.print_mode import PrintSession
 from agytui.agy.process import Launch, Process
 from agytui.agy.session import Field, Listener, Session
+from agytui.continuity import plan_store
 from agytui.conversations.database import Unreadable
 from agytui.conversations.folders import conversation_path
 from agytui.conversations.model import Prompt, Tool
@@ -78,6 +79,7 @@ class Link:
                     note_outcome(account, outcome)
                     raise Refused(outcome) from error
                 raise
+            await asyncio.to_thread(plan_store.remember_models, account.id, session.options)
             await self._apply_choices(session, account, strict)
             return session
 

@@ -23,12 +23,16 @@ _MENTION = re.compile(r'(?<!\S)@(?:"([^"\n]+)"|(\S+))')
 _UNLISTED = {"node_modules", "__pycache__", "target", "dist", "venv"}
 
 
-def content_blocks(prompt: str, workspace: Path) -> list[Json]:
-    """The text, unchanged, and each image that it names with `@`."""
+def check_prompt(prompt: str) -> None:
     if not prompt.strip():
         raise Problem("The prompt is empty.")
     if len(prompt) > PROMPT_LIMIT:
         raise Problem(f"The prompt is over the limit of {PROMPT_LIMIT:,} characters. Put it in a file and name that.")
+
+
+def content_blocks(prompt: str, workspace: Path) -> list[Json]:
+    """The text, unchanged, and each image that it names with `@`."""
+    check_prompt(prompt)
     blocks: list[Json] = [{"type": "text", "text": prompt}]
     for name in dict.fromkeys(quoted or bare.rstrip(".,;:!?)") for quoted, bare in _MENTION.findall(prompt)):
         path = workspace / os.path.expanduser(name)

@@ -35,7 +35,7 @@ class Seat:
         """In place of the pool's active one, which is then left alone."""
         self._person = person
         self._since = 0.0
-        self._credits_allowed: set[str] = set()
+        self.credits_allowed: set[str] = set()
 
     def account(self) -> Account:
         pool = load_pool()
@@ -66,14 +66,10 @@ class Seat:
         return said
 
     async def check_credits(self, account: Account, unattended: bool) -> None:
-        if (
-            account.id not in self._credits_allowed
-            and account.kind == "personal"
-            and spends_credits(account.gemini_dir)
-        ):
+        if account.id not in self.credits_allowed and account.kind == "personal" and spends_credits(account.gemini_dir):
             if unattended or not await self._person.allows_credits(account):
                 raise Problem(f"agy is set to spend paid credits on {account.name}, so nothing was sent.")
-            self._credits_allowed.add(account.id)
+            self.credits_allowed.add(account.id)
 
     def streamed(self) -> None:
         if (session := self.link.session) and (turn := self.turn) and turn.path:
@@ -81,6 +77,7 @@ class Seat:
                 self.path = str(turn.path)
                 self.link.prompted()
                 self.settings_changed()
+            turn.guard.streamed()
             self.emit(Streamed(self.path, turn.after, tuple(session.stream.steps)))
 
     def settings_changed(self) -> None:

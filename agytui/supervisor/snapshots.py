@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 from agytui.config.loading import current_config
+from agytui.continuity.checkpoints.saving import take
 from agytui.errors import Problem
 from agytui.supervisor.events import Emit, notice
 
@@ -14,8 +15,6 @@ class Snapshots:
         self._declined: set[str] = set()
 
     async def take(self, workspace: Path, reason: str, conversation: str) -> None:
-        from agytui.continuity.checkpoints.saving import take
-
         if current_config().checkpoints.enabled:
             try:
                 await asyncio.to_thread(take, workspace, reason, conversation)

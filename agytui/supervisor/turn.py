@@ -17,6 +17,7 @@ from agytui.conversations.model import Conversation, Failure, Prompt, Reply
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor import books, watchdog
+from agytui.supervisor.guard import Guard
 
 PULSE_SECONDS = 1.0
 _CANCEL_SECONDS = 5
@@ -32,6 +33,7 @@ class Turn:
         self.dropped: list[str] = []
         """The prompts that were sent and that agy has not stored."""
         self.model = ""
+        self.guard = Guard(session.stream, lambda: self.path, self.after)
         self._session = session
         self._unattended = unattended
         self._prompts: list[asyncio.Task[Outcome]] = []
@@ -51,6 +53,7 @@ class Turn:
         before = await self._stored()
         self.after = before.steps[-1].index if before and before.steps else -1
         self._session.stream.steps.clear()
+        self.guard = Guard(self._session.stream, lambda: self.path, self.after)
 
     def send(self, blocks: list[Json]) -> None:
         """The first prompt starts the turn, and later ones steer it."""
@@ -62,15 +65,23 @@ class Turn:
         self._prompts.append(asyncio.create_task(self._session.prompt(blocks)))
 
     async def finish(self) -> Outcome:
+        tripped = asyncio.create_task(self.guard.tripped())
         try:
             while self.running:
-                await asyncio.wait([self._prompts[-1]], timeout=PULSE_SECONDS)
-                if self.running:
+                await asyncio.wait([self._prompts[-1], tripped], timeout=PULSE_SECONDS, return_when="FIRST_COMPLETED")
+                if self.running and tripped.done():
+                    await self.stop(Outcome("tripped", tripped.result().evidence))
+                    await asyncio.wait([self._prompts[-1]], timeout=PULSE_SECONDS)
+                elif self.running:
                     await self._supervise()
             outcome = self._stopped or self._prompts[-1].result()
         except asyncio.CancelledError:
             await self._session.close()
             raise
+        finally:
+            tripped.cancel()
+        if outcome.kind == "tripped":
+            outcome = Outcome("tripped", await self.guard.report())
         return self._verified(outcome, await self._stored())
 
     async def stop(self, why: Outcome) -> None:

@@ -116,9 +116,7 @@ class Agytui(App[str | None]):
 
     async def action_prompt(self) -> None:
         await self._loaded.wait()
-        if self.screen is not self._dashboard:
-            self.notify(_ELSEWHERE)
-        elif self.desk:
+        if self.desk:
             self.desk.box.enter()
 
     async def on_prompt_box_submitted(self, message: "PromptBox.Submitted") -> None:
@@ -131,8 +129,6 @@ class Agytui(App[str | None]):
             self.desk.supervisor.hold(message.held)
 
     async def action_quit(self) -> None:
-        if self.screen is not self._dashboard:
-            self.screen.dismiss()
         await self.action_flow("driving.leave")
 
     def action_help_quit(self) -> None:
@@ -166,7 +162,7 @@ class Agytui(App[str | None]):
             screen = self.screen
             covered = isinstance(screen, Dialog) and (screen.opened_itself or screen.has_class("-help"))
             return not (covered or isinstance(screen, CommandPalette))
-        return True
+        return action != "prompt" or self.screen is self._dashboard
 
     def on_click(self, event: events.Click) -> None:
         if key := read_key(event.style.meta.get("press", "")):

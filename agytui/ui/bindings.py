@@ -10,9 +10,10 @@ def _group(title: str, *rows: tuple[str, str, str, str], priority: bool = False)
 
 
 KEYS = [
+    # With priority, the letters that follow it at once are already text.
+    *_group("Conversation", ("prompt", "i", "prompt", "Type a prompt"), priority=True),
     *_group(
         "Conversation",
-        ("prompt", "i", "prompt", "Type a prompt"),
         ("cancel", "x", "flow('driving.cancel')", "Cancel the turn"),
         ("resume", "r", "flow('driving.resume')", "Go on with the conversation on the screen"),
         ("new", "ctrl+n", "flow('driving.start_afresh')", "Start a new conversation"),
@@ -29,7 +30,7 @@ KEYS = [
         ("add_account", "plus", "flow('accounts.add')", "Add an account"),
         ("plain_agy", "a", "flow('accounts.plain_agy')", "Open plain agy as this account"),
         ("refresh", "u", "flow('accounts.refresh')", "Ask agy for quota"),
-        ("connect", "C", "flow('accounts.connect')", "Connect agy's status line, for quota"),
+        ("connect", "C", "flow('accounts.connect')", "Connect agy's status line and hook"),
     ),
     Binding(
         "1", "flow('driving.switch', 1)", "Switch account", key_display="1-9 alt+1-9", group=Binding.Group("Accounts")
@@ -42,6 +43,7 @@ KEYS = [
         ("save", "s", "flow('checkpoints.save')", "Save a checkpoint now"),
         ("handoff", "h", "flow('handoff.review')", "Hand off to a fresh conversation"),
         ("budgets", "b", "flow('planning.budgets')", "Budgets and the forecast"),
+        ("parked", "W", "flow('parked.take_up')", "Go on with a task that waits for quota"),
         ("trip", "T", "flow('trips.review')", "The latest breaker trip"),
         ("reground", "R", "flow('trips.reground')", "Re-grounding note, after a compaction"),
     ),
@@ -57,7 +59,7 @@ KEYS = [
         ("doctor", "exclamation_mark", "flow('looking.doctor')", "Doctor: check the set-up"),
         ("demo", "D", "demo", "Play the demo"),
         ("theme", "t", "look('theme')", "Light or dark theme"),
-        ("colour_blind", "ctrl+t", "look('colour_blind')", "Colour-blind-safe colours"),
+        ("colour_blind", "ctrl+b", "look('colour_blind')", "Colour-blind-safe colours"),
         ("quit", "q", "quit", "Quit"),
     ),
     *_group(

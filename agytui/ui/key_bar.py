@@ -4,32 +4,34 @@ from rich.text import Text
 
 from agytui import formats
 from agytui.continuity.parking import Parked
+from agytui.ui.keymap import key_for
 from agytui.ui.lines import hint, joined, spread
 from agytui.ui.pane import Pane
+
+_USUAL = ("history", "checkpoints", "handoff", "model", "accounts", "insight", "next", "events", "palette")
+_TYPING = (("enter", "send"), ("esc", "leave"), ("ctrl+j", "new line"), ("@", "file"), ("alt+1-9", "account"))
 
 
 class KeyBar(Pane):
     def lines(self, width: int, now: float) -> list[Text]:
-        scene = self.scene
-        keys = [("x", "cancel")] * (scene.driving.phase != "idle") + [("i", "prompt")]
-        keys += [("W", _countdown(task, now)) for task in scene.driving.waiting[:1]]
-        keys += [("r", "resume")] * bool(scene.viewed and not scene.is_driven)
-        keys += [("1-9", "account")] * (len(scene.survey.accounts) > 1)
-        keys += [("C", "connect")] * (not scene.survey.connected)
-        keys += [("A", "accounts"), ("m", "model"), ("n", "next"), ("enter", "unfold"), ("e", "events"), ("a", "agy")]
+        scene, running = self.scene, self.scene.driving.phase != "idle"
         if self.screen.has_class("-typing"):
-            typing = [
-                ("enter", "send"),
-                ("esc", "leave"),
-                ("ctrl+j", "new line"),
-                ("@", "file"),
-                ("alt+1-9", "account"),
-            ]
-            typing = [("ctrl+c", "cancel")] * (scene.driving.phase != "idle") + typing
+            typing = [*[("ctrl+c", "cancel")] * running, *_TYPING]
             return [Text(" ") + joined((hint(*key) for key in typing), width - 2, gap="  ")]
-        always = joined((hint("?", "help"), hint("q", "quit")), gap="  ") + " "
-        shown = joined((hint(*key) for key in keys), width - always.cell_len - 3, gap="  ")
-        return [spread(Text(" ") + shown, always, width)]
+        keys = [
+            *[self._hint("cancel")] * running,
+            self._hint("prompt"),
+            *(self._hint("parked", _countdown(task, now)) for task in scene.driving.waiting[:1]),
+            *[self._hint("resume")] * bool(scene.viewed and not scene.is_driven),
+            *[hint("1-9", "account")] * (len(scene.survey.accounts) > 1),
+            *[self._hint("connect")] * (not scene.survey.connected),
+            *map(self._hint, _USUAL),
+        ]
+        always = joined(map(self._hint, ("help", "quit")), gap="  ") + " "
+        return [spread(Text(" ") + joined(keys, width - always.cell_len - 3, gap="  "), always, width)]
+
+    def _hint(self, action: str, words: str = "") -> Text:
+        return hint(key_for(self.app, action), words or action)
 
 
 def _countdown(task: Parked, now: float) -> str:

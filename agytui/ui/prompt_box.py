@@ -29,11 +29,11 @@ _ADVICE_PAUSE = 0.08
 
 class PromptBox(TextArea):
     BINDINGS = [
-        Binding("enter", "send", "Send, or steer a running turn", priority=True),
-        Binding("ctrl+j,shift+enter,alt+enter", "new_line", "New line", priority=True, key_display="^j"),
+        Binding("enter", "send", "Send, or steer a running turn"),
+        Binding("ctrl+j,shift+enter,alt+enter", "new_line", "New line", key_display="^j"),
         Binding("up", "recall(-1)", "Earlier prompt"),
         Binding("down", "recall(1)", "Later prompt"),
-        Binding("tab", "complete", "Complete an @file or a /command; an @image is attached", priority=True),
+        Binding("tab", "complete", "Complete an @file or a /command; an @image is attached"),
         Binding("ctrl+t", "app.flow('planning.take')", "Take the proposed model and effort"),
         Binding("ctrl+c", "copy_or_cancel", "Copy the selection, or cancel the turn"),
         Binding("escape", "leave", "Back to the panes", priority=True),
@@ -119,6 +119,14 @@ class PromptBox(TextArea):
         if self._saving:
             self._saving.stop()
         self._saving = self.set_timer(_SAVE_SECONDS, self.keep_draft)
+
+    async def _on_key(self, event: events.Key) -> None:
+        """Textual runs a binding apart from the typing, so in a burst of keys Enter could send half a prompt."""
+        for binding in self._bindings.key_to_bindings.get(event.key, ()):
+            if await self.app.run_action(binding.action, self):
+                event.stop()
+                event.prevent_default()
+                return
 
     async def _on_paste(self, event: events.Paste) -> None:
         """A terminal pastes the path of an image that is dropped on it."""

@@ -121,7 +121,7 @@ async def test_keys_and_theme_reload_live_and_a_mistake_keeps_the_last_good(home
 
 async def test_theme_and_privacy_are_remembered_without_touching_the_file(home, monkeypatch):
     async with dashboard() as screen:
-        await screen.press("t", "ctrl+t", "P")
+        await screen.press("t", "ctrl+b", "P")
     assert not config_path().exists()
     async with dashboard() as screen:
         assert screen.app.theme == "agytui-light-safe" and "PRIVATE" in screen.text

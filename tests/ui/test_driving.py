@@ -113,11 +113,7 @@ async def test_a_closed_terminal_leaves_no_process_and_keeps_the_draft(agy, numb
     agy.script(SLOW)
     with Terminal(PROGRAM, agy.workspace) as terminal:
         await terminal.shows("i prompt")
-        terminal.press("i")
-        await terminal.shows("enter send")
-        terminal.press("Wait")
-        await terminal.shows("▌ Wait")
-        terminal.press("\r")
+        terminal.press("iWaix\x7ft\r")  # in one burst
         await terminal.shows("y allow once")
         terminal.press("y")
         await until((agy.workspace / "started").exists)
@@ -150,7 +146,7 @@ async def test_the_prompt_box_and_the_pickers(agy):
 async def test_a_prompt_that_cannot_be_sent_comes_back(home):
     async with dashboard() as screen:
         await screen.press("i", *"Keep me", "enter")
-        await screen.shows("Install the Antigravity CLI")
+        await screen.shows("AGYTUI_AGY names")
         assert screen.app.desk.box.text == "Keep me"
 
 

@@ -38,7 +38,7 @@ async def test_the_countdown_survives_a_restart_and_a_key_resumes(agy, parked):
     parked()
     async with dashboard() as screen:
         await screen.shows("W goes on")
-        await screen.app.run_action("flow('parked.take_up')")
+        await screen.press("W")
         await screen.shows(prompts.CONTINUE, "enter send")
         assert agy.prompts == ["Raise tea"]
         await screen.press("enter")

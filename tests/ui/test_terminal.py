@@ -75,8 +75,17 @@ async def test_the_demo_plays_within_a_minute_and_leaves_nothing(home, tmp_path)
                 ["compacting"],
                 ["compacted"],
                 ["exit 1"],
-                ["tests pass", " 47%"],
+                ["tests pass", "ready  4"],
+                ["Breaker tripped", "r restore files"],
             ):
                 await terminal.shows(*parts)
+        terminal.press("r")
+        await terminal.shows("y go ahead")
+        terminal.press("y")
+        await terminal.shows("Restored")
+        terminal.press("h")
+        await terminal.shows("Check the catalog for bad prices.", "esc")
+        terminal.press("\x1b")
+        await terminal.shows("q quit")
         assert await terminal.quit() == 0
     assert os.listdir(home.path) == os.listdir(scratch) == []

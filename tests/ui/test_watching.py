@@ -36,7 +36,8 @@ async def test_first_start_offers_connect_on_one_key(home, recorded):
         await screen.press("C")
         await screen.shows('+  "statusLine"')
         await screen.press("y")
-        await screen.shows("when you next start agy")
+        await screen.shows("when you next start agy", "Add our hook")
+        await screen.press("n")
         await screen.hides("C connect")
         assert "statusline" in json.loads(home.settings.read_text())["statusLine"]["command"]
     async with dashboard() as screen:

@@ -6,8 +6,8 @@ from rich.text import Text
 
 from agytui import formats
 from agytui.accounts import manage, rules, wording
-from agytui.accounts.folder import connection_changes
 from agytui.accounts.launching import launch_for_terminal, run_on_terminal
+from agytui.accounts.offers import offers
 from agytui.accounts.pool import MAIN, Account, Kind, change_account, load_pool
 from agytui.accounts.proxy import check_proxy
 from agytui.accounts.readings import load_reading
@@ -116,17 +116,23 @@ async def plain_agy(desk: Desk) -> None:
 
 
 async def connect(desk: Desk) -> None:
-    if not (changes := connection_changes()):
-        return desk.tell("Already connected.")
-    lines = [Text("Quota reaches agytui through agy's status line. `agytui disconnect` undoes this.")]
-    for change in changes:
-        lines += [Text(), Text(formats.short_path(change.path), "bold")]
-        lines += (Text(line, {"+": "good", "-": "bad"}.get(line[0], "muted")) for line in change.diff())
-    await desk.ask(Dialog("Connect to agy", lines, [Choice("y", "make this change")]))
-    for change in changes:
-        change.apply()
-    desk.dashboard.hide_welcome()
-    return desk.tell("Connected. Quota shows up when you next start agy.")
+    """Asks about the status line, then about the hook."""
+    wanted = [offer for offer in offers() if offer.changes or offer.problem]
+    if not wanted:
+        desk.tell("Already connected.")
+    for offer in wanted:
+        if offer.problem:
+            desk.tell(offer.problem, "warn")
+            continue
+        lines = [Text(f"{offer.about} `agytui disconnect` undoes this.")]
+        for change in offer.changes:
+            lines += [Text(), Text(formats.short_path(change.path), "bold")]
+            lines += (Text(line, {"+": "good", "-": "bad"}.get(line[0], "muted")) for line in change.diff())
+        choices = [Choice("y", "make this change"), Choice("n", "not this one")]
+        if await desk.ask(Dialog(f"Add our {offer.name} to agy?", lines, choices)) == "y":
+            offer.apply()
+            desk.dashboard.hide_welcome()
+            desk.tell(f"Added the {offer.name}. It works when you next start agy.")
 
 
 async def _let_go(desk: Desk, account: Account) -> None:

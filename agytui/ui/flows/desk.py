@@ -1,6 +1,7 @@
 """What every flow works with: the supervisor, the prompt box, dialogs and the terminal."""
 
 import asyncio
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,9 +15,11 @@ from agytui import formats
 from agytui.accounts.pool import Account
 from agytui.agy.fields import Json
 from agytui.agy.session import Field
+from agytui.config.loading import current_config
 from agytui.conversations.model import Tool
 from agytui.errors import Problem
-from agytui.supervisor.events import Event, Level, QuotaBack, notice
+from agytui.supervisor.events import Event, Level, QuotaBack, Viewed, notice
+from agytui.supervisor.guard import Alarm
 from agytui.supervisor.supervisor import Supervisor
 from agytui.ui.dashboard import Dashboard
 from agytui.ui.dialogs import Choice, Dialog, Picker, Question
@@ -39,15 +42,23 @@ class Desk:
         self.box = PromptBox(self.scene)
         self.supervisor = Supervisor(self._post, workspace, self)
         self.driver = self.supervisor.driver
+        self._alarm = Alarm()
         self._one_dialog = asyncio.Lock()
         self._lapsed: set[object] = set()
 
     def _post(self, event: Event) -> None:
         self.dashboard.call_later(self.dashboard.take, event)
         if isinstance(event, QuotaBack):
-            from agytui.ui.flows.running import run_flow
+            self.start("parked.quota_back", event.task)
+        elif isinstance(event, Viewed) and self._alarm.raised(event, time.time()):
+            ours = event.conversation.path == self.driver.seat.path and self.driver.link.session
+            if not (ours and current_config().breakers.enabled):  # then the end of its turn opens the review
+                self.dashboard.call_later(self.start, "trips.review")
 
-            self.app.run_worker(run_flow(self, "parked.quota_back", event.task), group="flows")
+    def start(self, flow: str, *arguments: object) -> None:
+        from agytui.ui.flows.running import run_flow
+
+        self.app.run_worker(run_flow(self, flow, *arguments), group="flows")
 
     def tell(self, text: str, level: Level = "info", *, keep: bool = False) -> None:
         """With `keep`, it stays among the events."""

@@ -14,6 +14,7 @@ from agytui.errors import Problem
 from agytui.supervisor import prompts
 from agytui.supervisor.job import Job
 from agytui.ui.dialogs import Choice, Dialog, Picker, Question
+from agytui.ui.flows import planning
 from agytui.ui.flows.desk import Desk, Dismissed
 
 _TITLES = {"model": "Model", "thought_level": "Effort", "mode": "Permission mode"}
@@ -25,7 +26,8 @@ _NEXT_STEP = {
 
 
 async def send(desk: Desk, prompt: str) -> None:
-    await see_through(desk, prompt)
+    if await planning.preflight(desk, prompt):
+        await see_through(desk, prompt)
 
 
 async def see_through(desk: Desk, prompt: str, *, unattended: bool = False) -> None:
@@ -37,12 +39,15 @@ async def see_through(desk: Desk, prompt: str, *, unattended: bool = False) -> N
     job = desk.driver.job
     if outcome is None or job is None:
         return
+    await planning.record(desk, outcome.kind)
     # The person's own words always come back; our suggestion gives way to whatever they have typed since.
     suggested = job.draft == prompts.CONTINUE != prompt
     if job.draft and not (suggested and (desk.box.text or rules.halted(load_pool()))):
         desk.box.offer(job.draft)
     if outcome.kind == "quota":
         await _at_the_wall(desk, job)
+    elif outcome.kind == "tripped":
+        desk.start("trips.review")
     elif outcome.kind in ("suspension", "verification"):
         await _stopped(desk, outcome)
     elif outcome.kind not in ("done", "cancelled"):

@@ -68,8 +68,6 @@ async def record(desk: Desk, outcome: str) -> None:
     """After a turn that `preflight` let go. `outcome` is an `Outcome`'s kind, or "tripped"."""
     advisor, link = desk.box.advisor, desk.driver.link
     entry, advisor.running = advisor.running, None
-    if link.session:
-        await asyncio.to_thread(plan_store.remember_models, desk.driver.seat.account().id, link.session.options)
     if entry:
         await asyncio.to_thread(planner.record_outcome, entry, link.conversation, outcome)
 
@@ -108,7 +106,7 @@ async def _advise(desk: Desk, prompt: str) -> Advice:
 
 async def _learn_models(desk: Desk) -> None:
     account = desk.driver.seat.account()
-    await asyncio.to_thread(plan_store.remember_models, account.id, await desk.driver.options())
+    await desk.driver.options()  # which remembers them
     await desk.box.advisor.refresh(account)
 
 
@@ -160,6 +158,8 @@ async def _ask(desk: Desk, advice: Advice, prompt: str) -> str | None:
         else _TITLES[limit.verdict]
     )
     answer = await desk.interrupt(title, body, choices)
+    if answer == "y":
+        desk.driver.seat.credits_allowed.add(advisor.account)
     if limit and answer == "g":
         advisor.accepted[name] = limit.left
     return answer
