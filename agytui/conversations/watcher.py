@@ -54,9 +54,9 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
                         if path.endswith((*_FILES, _FOLDER_LISTS))
                     }
                     same = all(path.endswith(_FILES) for path in paths) or _resolved(folders()) == watched
-            except (FileNotFoundError, RuntimeError):  # a folder has gone, or a file's name is not UTF-8
+            except* (FileNotFoundError, RuntimeError):  # a folder has gone, or a file's name is not UTF-8
                 await asyncio.sleep(_RESTART_SECONDS)
-            except OSError:  # the system has no file watches left
+            except* OSError:  # the system has no file watches left
                 polling = True
                 await asyncio.sleep(_RESTART_SECONDS)
             finally:

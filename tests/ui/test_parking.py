@@ -8,6 +8,7 @@ from agytui.accounts.pool import change_account
 from agytui.continuity import parking
 from agytui.continuity.checkpoints.saving import listed
 from agytui.demo.standin import Bucket
+from agytui.ledger.store import open_ledger
 from agytui.supervisor import prompts, recovery
 from agytui.supervisor.parked_watch import open_tasks
 from tests.driving.test_turns import EDIT
@@ -26,6 +27,8 @@ async def parked(agy, monkeypatch):
     def reset():
         [task] = parking.parked_tasks()
         parking.park(parking.replace(task, resets_at=time.time() + 1))
+        with open_ledger() as db:
+            db.execute("UPDATE walls SET resets_at = ?", (time.time(),))
         agy.script("Finished.", buckets={"gemini-5h": Bucket()})
 
     return reset
