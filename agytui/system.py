@@ -4,11 +4,38 @@ import os
 import signal
 import struct
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
+
+WINDOWS = sys.platform == "win32"
 
 if sys.platform == "win32":
+
+    def quote(*words: str) -> str:
+        return " ".join(f'"{word}"' if position == 0 else word for position, word in enumerate(words))
+
+    def link(path: Path, target: Path) -> None:
+        """A symbolic link needs a privilege here."""
+        import _winapi
+
+        if target.is_dir():
+            _winapi.CreateJunction(str(target), str(path))
+        else:
+            path.hardlink_to(target)
+
+    def become(command: list[str], env: Mapping[str, str]) -> NoReturn:
+        """An exec would give the console back to the shell."""
+        import subprocess
+
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        sys.exit(subprocess.call(command, env=env))
+
+    def try_lock(descriptor: int) -> None:
+        import msvcrt
+
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
 
     @contextmanager
     def shared_lock(path: str, start: int, length: int) -> Iterator[None]:
@@ -42,6 +69,23 @@ if sys.platform == "win32":
 
 else:
     import fcntl
+
+    def quote(*words: str) -> str:
+        """A program and its arguments, as the system's shell reads them."""
+        import shlex
+
+        return shlex.join(words)
+
+    def link(path: Path, target: Path) -> None:
+        path.symlink_to(target)
+
+    def become(command: list[str], env: Mapping[str, str]) -> NoReturn:
+        """Hand this process and its terminal over to another program."""
+        os.execve(command[0], command, env)
+
+    def try_lock(descriptor: int) -> None:
+        """Hold it until the file is closed. Raises OSError if another process does."""
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
     @contextmanager
     def shared_lock(path: str, start: int, length: int) -> Iterator[None]:

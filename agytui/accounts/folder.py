@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from agytui import system
 from agytui.accounts.pool import MAIN, Account, load_pool
 from agytui.agy.connect import is_connected, plan_connect, settings_without_us
 from agytui.agy.settings import Change, read_settings, settings_path
@@ -43,10 +44,10 @@ def share_customisations(account: Account) -> None:
             theirs, link = Path.home() / name, account.gemini_dir.parent / name
             if link.is_symlink() and not link.exists():
                 link.unlink()
-            if theirs.exists() and not link.is_symlink():
+            if theirs.exists() and not (link.exists() and link.samefile(theirs)):
                 if link.exists():  # agy made its own in the meantime
                     link.rename(link.with_name(f"{link.name}.own-{os.urandom(3).hex()}"))
                 link.parent.mkdir(parents=True, exist_ok=True)
-                link.symlink_to(theirs, theirs.is_dir())
+                system.link(link, theirs)
     except OSError as error:
         raise Problem(f"Cannot link your rules and skills into {account.name}: {error.strerror}") from error

@@ -9,12 +9,12 @@ from agytui.accounts.folder import share_customisations
 from agytui.accounts.pool import MAIN, Account, load_accounts
 from agytui.accounts.proxy import proxy_url
 from agytui.accounts.secrets import read_secret
+from agytui.agy import versions
 from agytui.agy.process import Launch, find_program, version_of
 from agytui.agy.queries import keeps_tokens_apart
 from agytui.agy.settings import read_settings, settings_path
 from agytui.errors import Problem
 
-_SEPARATE_SINCE = (1, 5, 16)
 _KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL")
 _CLOUD_VARIABLES = (
     "AGY_ADC_AUTH",
@@ -28,12 +28,12 @@ _KEPT = {"api-key": _KEY_VARIABLES[2:], "cloud": _CLOUD_VARIABLES, "enterprise":
 
 
 async def launch_for(account: Account) -> Launch:
-    program, env = find_program(), await asyncio.to_thread(_environment, account)
-    version = await version_of(program, _environment(Account(MAIN, MAIN)))
+    program, env = find_program(), await asyncio.to_thread(environment, account)
+    version = await version_of(program, environment(Account(MAIN, MAIN)))
     check_provider(account)
     if account.id == MAIN:
         return Launch(program, version, account.gemini_dir, (), env)
-    if version < _SEPARATE_SINCE:
+    if version < versions.SEPARATE_SIGN_INS:
         raise Problem(
             f"agy {'.'.join(map(str, version))} cannot keep accounts apart, and would use or replace your main login. "
             "Run `agy update` to get 1.5.16 or later."
@@ -82,7 +82,7 @@ def check_provider(account: Account) -> None:
         )
 
 
-def _environment(account: Account) -> dict[str, str]:
+def environment(account: Account) -> dict[str, str]:
     named = {variable for other in load_accounts() for variable in (other.key_variable, other.proxy_variable)}
     dropped = {*_KEY_VARIABLES, *_CLOUD_VARIABLES, *named} - {*_KEPT[account.kind]}
     env = {name: value for name, value in os.environ.items() if name not in dropped}

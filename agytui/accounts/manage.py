@@ -13,12 +13,12 @@ from agytui.accounts.pool import MAIN, Account, Kind, Pool, change_account, chan
 from agytui.accounts.proxy import split_proxy
 from agytui.accounts.readings import forget_reading
 from agytui.accounts.secrets import delete_secret, store_secret
+from agytui.config.units import read_tokens
 from agytui.conversations.folders import data_folder
 from agytui.errors import Problem
 from agytui.text import clean
 
 _NAME_LIMIT = 24
-_SIZES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def add(name: str, kind: Kind, key: str = "", key_variable: str = "") -> Account:
@@ -133,13 +133,10 @@ def toggle_hidden(model: str) -> None:
 
 
 def parse_cap(typed: str) -> int:
-    if not (
-        found := re.fullmatch(
-            r"(\d{1,3}(?:[,_]\d{3}){1,4}|\d{1,15})|(\d{1,6}(?:\.\d{1,3})?) ?([kmb])", typed.strip().lower()
-        )
-    ):
-        raise Problem(f"{typed!r} is not a number of tokens. Try 500K or 20M; 0 means no cap.")
-    return round(float(re.sub("[,_]", "", found[1] or found[2])) * _SIZES[found[3] or ""])
+    try:
+        return read_tokens(typed)
+    except ValueError:
+        raise Problem(f"{typed!r} is not a number of tokens. Try 500K or 20M; 0 means no cap.") from None
 
 
 def _checked_name(pool: Pool, typed: str, own_id: str = "") -> str:

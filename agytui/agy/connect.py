@@ -6,10 +6,10 @@ agytui is gone, and undoing the change needs no record of ours.
 
 import re
 import shlex
-import sys
 import sysconfig
 from pathlib import Path
 
+from agytui import system
 from agytui.agy.fields import Json
 from agytui.agy.settings import Change, read_settings, settings_path
 from agytui.errors import Problem
@@ -79,16 +79,16 @@ def _status_line(path: Path) -> tuple[Json, Json]:
 
 def _command(theirs: Json, arguments: tuple[str, ...]) -> str:
     program, command = own_program(), theirs.get("command", "")
-    if sys.platform == "win32":
+    if system.WINDOWS:
         if command:
             raise Problem("On Windows agytui cannot share the status line. Remove yours from agy's settings first.")
-        return f'"{program}.exe" {" ".join(("statusline", *arguments))} 2>nul & exit 0'
-    ours = f"{shlex.join((program, 'statusline', *arguments))} 2>/dev/null"
+        return f"{system.quote(f'{program}.exe', 'statusline', *arguments)} 2>nul & exit 0"
+    ours = f"{system.quote(program, 'statusline', *arguments)} 2>/dev/null"
     if theirs.get("enabled") is False:
-        return f"yours_disabled={shlex.quote(command)}; {ours} || true"
+        return f"yours_disabled={system.quote(command)}; {ours} || true"
     if not command:
         return f"{ours} || true"
-    return f"yours={shlex.quote(command)}; {_SHARE}{ours}; exit $code"
+    return f"yours={system.quote(command)}; {_SHARE}{ours}; exit $code"
 
 
 def _without_ours(line: Json) -> Json:

@@ -1,9 +1,8 @@
 """Adds our hook to agy's `hooks.json`, and takes it out again."""
 
-import shlex
-import sys
 from pathlib import Path
 
+from agytui import system
 from agytui.agy.connect import own_program
 from agytui.agy.fields import Json
 from agytui.agy.hook_call import EVENT, TIMEOUT_SECONDS
@@ -65,6 +64,6 @@ def _is_ours(handler: object) -> bool:
 
 
 def _command() -> str:
-    if sys.platform == "win32":
+    if system.WINDOWS:
         return f'cmd /d /s /c ""{own_program()}{_WINDOWS}'
-    return _POSIX + shlex.quote(own_program())
+    return _POSIX + system.quote(own_program())

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from agytui.agy import versions
 from agytui.agy.fields import Json, child, children, label, parse_object, text
 from agytui.agy.outcomes import Outcome, classify
 from agytui.agy.process import LINE_LIMIT, Launch, Process
@@ -21,8 +22,6 @@ from agytui.errors import Problem
 from agytui.text import clean
 
 MODES = ("accept-edits", "plan", "auto")
-_STREAM_JSON_SINCE = (1, 1, 8)
-_AUTO_BY_DEFAULT_SINCE = (1, 5, 7)
 _STATES = {"DONE": Status.DONE, "ERROR": Status.ERROR}
 _SHUTDOWN_SECONDS = 5
 
@@ -41,12 +40,12 @@ class PrintSession:
         # With no flag, a newer agy starts in Auto. The flag has no value for the mode that asks.
         saved = read_settings(settings_path(launch.gemini_dir)).get("agentMode")
         mode = (
-            "plan" if saved == "plan" else "accept-edits" if launch.version >= _AUTO_BY_DEFAULT_SINCE or saved else ""
+            "plan" if saved == "plan" else "accept-edits" if launch.version >= versions.AUTO_BY_DEFAULT or saved else ""
         )
         self.options = {"mode": Option("mode", mode, tuple(Choice(name, name) for name in MODES))}
 
     async def open(self, conversation: str) -> None:
-        if self._launch.version < _STREAM_JSON_SINCE:
+        if self._launch.version < versions.STREAM_JSON:
             raise Problem("This agy is too old to be driven. Run `agy update`.")
         models = await list_models(self._launch)
         self.conversation, self.stream = conversation, Stream()

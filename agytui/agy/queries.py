@@ -4,6 +4,7 @@ import re
 import time
 from contextlib import suppress
 
+from agytui.agy import versions
 from agytui.agy.fields import Json, child, parse_object, text
 from agytui.agy.outcomes import Outcome, Refused, classify
 from agytui.agy.process import Finished, Launch, run_quickly
@@ -12,8 +13,6 @@ from agytui.agy.session import Choice
 from agytui.agy.settings import read_settings, settings_path
 from agytui.errors import Problem
 
-_FREE_SLASH_SINCE = (1, 1, 11)
-_SUBCOMMAND_SINCE = (1, 5, 22)
 _WHO = re.compile(
     r"applyAuthResult: email=([^\s,]+), authMethod=(\w+)|authenticated successfully as (\S+?)\.?$", re.MULTILINE
 )
@@ -47,9 +46,9 @@ def signed_in_as(log: str) -> tuple[str, str]:
 
 async def ask_quota(launch: Launch) -> tuple[Bucket, ...]:
     await list_models(launch)
-    done = await run_quickly(launch, "usage", "--json") if launch.version >= _SUBCOMMAND_SINCE else None
+    done = await run_quickly(launch, "usage", "--json") if launch.version >= versions.USAGE_SUBCOMMAND else None
     if done is None or (done.code == 2 and "unexpected argument" in done.stderr):
-        if launch.version < _FREE_SLASH_SINCE:
+        if launch.version < versions.FREE_SLASH_COMMANDS:
             raise Problem("This agy would send /usage to the model as a paid prompt. Run `agy update`.")
         if read_settings(settings_path(launch.gemini_dir)).get("disableSlashCommands"):
             raise Problem("With disableSlashCommands set, this agy would send /usage to the model. Run `agy update`.")

@@ -1,12 +1,12 @@
 """`agytui account`"""
 
 import asyncio
-import os
 import sys
 from typing import get_args
 
 import click
 
+from agytui import system
 from agytui.accounts import manage, rules, wording
 from agytui.accounts.launching import launch_for_terminal
 from agytui.accounts.pool import Account, Kind, change_account, load_pool
@@ -219,4 +219,4 @@ def clear(account: Account) -> None:
 def exec_(account: Account, arguments: tuple[str, ...]) -> None:
     """Open plain agy as this account. ARGUMENTS go to agy."""
     launch = asyncio.run(launch_for_terminal(account))
-    os.execve(launch.program, launch.command(arguments[1:] if arguments[:1] == ("--",) else arguments), launch.env)
+    system.become(launch.command(arguments[1:] if arguments[:1] == ("--",) else arguments), launch.env)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from agytui import system
 from agytui.errors import Problem
 
 _STOP_SECONDS = 10
@@ -16,6 +17,8 @@ _STOP_SECONDS = 10
 
 def missing_engine() -> str:
     """Says how to get the demo, if it is not installed."""
+    if system.WINDOWS:
+        return "The demo needs Linux or macOS."
     if importlib.util.find_spec("aiohttp") and importlib.util.find_spec("google.antigravity"):
         return ""
     return "The demo needs Google's engine. In the clone, run: uv tool install --reinstall '.[demo]'"

@@ -81,7 +81,7 @@ class Story:
         for number, name in enumerate(shop.DEPARTMENTS):
             catalog = read(self._shop / "catalog" / f"{name}.py")
             thought, tokens = ("", 40) if number else (plan, 1400)
-            yield 0.4, Answer(thought=thought, tool=catalog, thinking_tokens=tokens, cache_miss=number == 9)
+            yield 0.25, Answer(thought=thought, tool=catalog, thinking_tokens=tokens, cache_miss=number == 9)
         yield 0.5, Answer(self._typed(FINDINGS))
         plan = "Prices and the discount rule belong together. cart.py should only add things up."
         yield 1.5, Answer(thought=plan, tool=read(cart), thinking_tokens=3100)
@@ -100,7 +100,7 @@ class Story:
         yield 0.3, Answer(STUCK)
 
     async def _answer(self, request: Request) -> Answer:
-        seconds, answer = (6, Answer(SUMMARY)) if request.wants_summary else next(self._answers)
+        seconds, answer = (5, Answer(SUMMARY)) if request.wants_summary else next(self._answers)
         await self._pause(seconds)
         return answer
 

@@ -10,6 +10,7 @@ from agytui.accounts import rules, transfer
 from agytui.accounts.launching import launch_for
 from agytui.accounts.pool import Account, load_accounts, load_pool
 from agytui.accounts.sign_in import confirmed, note_identity, note_outcome
+from agytui.agy import versions
 from agytui.agy.fields import Json
 from agytui.agy.outcomes import Refused
 from agytui.agy.print_mode import PrintSession
@@ -22,8 +23,6 @@ from agytui.conversations.model import Prompt, Tool
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor import books
-
-_ACP_SINCE = (1, 5, 0)
 
 
 class Person(Protocol):
@@ -126,7 +125,7 @@ class Link:
         if not self.workspace.is_dir():
             raise Problem(f"The workspace {self.workspace} is not a folder.")
         launch = self.launch = await launch_for(account)
-        if self._headless or launch.version < _ACP_SINCE:
+        if self._headless or launch.version < versions.ACP:
             try:
                 await books.check_unattended(account)
             except Problem as problem:

@@ -30,7 +30,7 @@ def view_of(conversation: Conversation) -> Viewed:
     for trip in trips:
         said = f"{trip.evidence} · {formats.tokens(trip.tokens)} tokens" + " · T reviews it" * (trip is trips[-1])
         happenings.append(Happening(trip.at, "bad", said, trip.step))
-    happenings += _regrounding(conversation)
+    happenings[:0] = _regrounding(conversation)  # so that it is listed below its compaction
     return Viewed(
         conversation,
         gauge_of(conversation),

@@ -64,6 +64,8 @@ class QuotaPane(Pane):
         reset = wording.reset(bar, now, brief=width < _FULL_WORDING)
         if bar != read:
             reset = f"read {wording.figure(read)} · {reset.partition(' · ')[0]}"
+        if bar.remaining == 1 and not (self.roomy or bar.blocked):  # a full bucket's reset matters least
+            return [gauge]
         return [gauge, Text(reset.rjust(width), "bad" if bar.blocked else "muted")]
 
 

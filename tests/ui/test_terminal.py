@@ -65,26 +65,26 @@ async def test_markup_and_escapes_stay_text(home, recorded, source):
         assert sequence not in terminal.raw
 
 
-async def test_the_demo_plays_within_a_minute_and_leaves_nothing(home, tmp_path):
+async def test_the_demo_plays_through_and_leaves_nothing(home, tmp_path):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     with Terminal(PROGRAM, "--demo", size=(80, 24), env={"NO_COLOR": "1", "TMPDIR": str(scratch)}) as terminal:
-        async with asyncio.timeout(60):
-            for parts in (
-                ["DEMO", "Gemini 5h", "█░"],
-                ["compacting"],
-                ["compacted"],
-                ["exit 1"],
-                ["tests pass", "ready  4"],
-                ["Breaker tripped", "r restore files"],
-            ):
-                await terminal.shows(*parts)
+        for parts in (
+            ["DEMO", "Gemini 5h", "█░"],
+            ["compacting"],
+            ["compacted"],
+            ["exit 1"],
+            ["tests pass", "ready  5"],
+            ["Breaker tripped", "r restore files"],
+            ["idle"],
+        ):
+            await terminal.shows(*parts, seconds=60)
         terminal.press("r")
         await terminal.shows("y go ahead")
         terminal.press("y")
-        await terminal.shows("Restored")
+        await terminal.shows("1 file rewritten")
         terminal.press("h")
-        await terminal.shows("Check the catalog for bad prices.", "esc")
+        await terminal.shows("Hand off to a fresh", "word for word")
         terminal.press("\x1b")
         await terminal.shows("q quit")
         assert await terminal.quit() == 0

@@ -1,7 +1,5 @@
 """`<gemini_dir>/standin.json`: one account's state, and what it is to do next."""
 
-import fcntl
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
+from agytui import system
 from agytui.paths import replace_file
 
 FILE = "standin.json"
@@ -82,14 +81,10 @@ def read_control(gemini_dir: Path) -> Control:
 def changing(gemini_dir: Path) -> Iterator[Control]:
     """Read, change and write the file, one process at a time."""
     gemini_dir.mkdir(parents=True, exist_ok=True)
-    folder = os.open(gemini_dir, os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+    with system.exclusive(gemini_dir / "standin.lock"):
         control = read_control(gemini_dir)
         yield control
         replace_file(gemini_dir / FILE, msgspec.json.format(msgspec.json.encode(control)))
-    finally:
-        os.close(folder)
 
 
 def configure(gemini_dir: Path, **changes: object) -> None:

@@ -1,7 +1,6 @@
 """One open conversation on the engine, whichever way the user talks to it."""
 
 import asyncio
-import fcntl
 import logging
 import os
 import sys
@@ -14,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 from google.antigravity import hooks, types
 from google.antigravity.connections.connection import Connection
 
+from agytui import system
 from agytui.conversations.model import Context, Conversation, Status, Step
 from agytui.conversations.reader import Reader
 from agytui.conversations.tools import describe_tool
@@ -71,7 +71,7 @@ class Session:
             (self.launch.folder / folder).mkdir(parents=True, exist_ok=True)
         lock = self._held.enter_context((self.launch.folder / "presence" / f"{self.id}.lock").open("a"))
         with suppress(BlockingIOError):  # agy opens a conversation twice without complaint
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            system.try_lock(lock.fileno())
         context = self.read().context if self.launch.knows(self.id) else None
         self.model = model or find_model(self.launch.control, context.model if context else "") or self.model
         await self._connect(self.launch.control.compact_at)

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import suppress
 from typing import Any
 
+from agytui import system
+
 
 class Stdin:
     """Read by a thread, because stdin can be a file or /dev/null, which the loop cannot watch."""
@@ -36,7 +38,7 @@ class Stdin:
 async def interrupted(work: Coroutine[Any, Any, None]) -> bool:
     """Run `work` until it ends or a signal asks the program to stop. True for the signal."""
     task = asyncio.create_task(work)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, *system.STOP_SIGNALS):
         asyncio.get_running_loop().add_signal_handler(number, task.cancel)
     with suppress(asyncio.CancelledError):
         await task

@@ -3,23 +3,22 @@
 from collections.abc import AsyncIterator
 
 from agytui.accounts import rules
-from agytui.accounts.launching import _SEPARATE_SINCE, _environment, launch_for
+from agytui.accounts.launching import environment, launch_for
 from agytui.accounts.pool import MAIN, Account, Pool
 from agytui.accounts.proxy import check_proxy
+from agytui.agy import versions
 from agytui.agy.outcomes import HEADLINES, Refused
-from agytui.agy.print_mode import _STREAM_JSON_SINCE
 from agytui.agy.process import Version, find_program, version_of
-from agytui.agy.queries import _FREE_SLASH_SINCE, list_models
+from agytui.agy.queries import list_models
 from agytui.errors import Problem
 from agytui.formats import plural
 from agytui.supervisor.doctor.finding import Finding
-from agytui.supervisor.link import _ACP_SINCE
 
 _ABILITIES = (
-    (_STREAM_JSON_SINCE, "run turns in print mode"),
-    (_FREE_SLASH_SINCE, "report quota when asked"),
-    (_ACP_SINCE, "take prompts from the dashboard"),
-    (_SEPARATE_SINCE, "keep accounts apart"),
+    (versions.STREAM_JSON, "run turns in print mode"),
+    (versions.FREE_SLASH_COMMANDS, "report quota when asked"),
+    (versions.ACP, "take prompts from the dashboard"),
+    (versions.SEPARATE_SIGN_INS, "keep accounts apart"),
 )
 
 
@@ -30,7 +29,7 @@ def _dotted(version: Version) -> str:
 async def check_agy() -> AsyncIterator[Finding]:
     try:
         program = find_program()
-        version = await version_of(program, _environment(Account(MAIN, MAIN)))
+        version = await version_of(program, environment(Account(MAIN, MAIN)))
     except Problem as problem:
         cause, _, fix = str(problem).partition(". ")
         yield Finding("agy", "fail", f"{cause}.", fix or "Check that `agy --version` runs.")
