@@ -11,19 +11,20 @@ from tests.rig.shared import PROJECT
 FOLDER = PROJECT / "screenshots"
 # Each with the keys that open it and some text that it then shows.
 SCREENS = (
-    ("checkpoints", ["c"], "before: Add 20% tax"),
+    ("trip", ["T"], "r restore files"),
+    ("checkpoints", ["c", "down", "down"], "before: Add 20% tax"),
     ("restore", ["c", "down", "enter"], "y go ahead"),
     ("handoff", ["h"], "word for word"),
     ("regrounding", ["R"], "Re-grounding note"),
     ("history", ["slash", *"pricing"], "pricing"),
-    ("insight", ["I"], "By model"),
+    ("insight", ["I", "1"], "By model"),
     ("insight-quota", ["I", "2"], "Gemini 5h"),
     ("insight-turns", ["I", "3"], "Add 20% tax"),
     ("insight-waste", ["I", "4"], "ache miss"),
     ("budgets", ["b"], "eserve"),
     ("accounts", ["A"], "rename"),
-    ("settings", ["comma"], "turn_budget"),
-    ("doctor", ["exclamation_mark"], "keyring"),
+    ("settings", ["comma"], "colour_blind"),
+    ("doctor", ["exclamation_mark"], "eyring"),
     ("palette", ["colon"], "Type a prompt"),
     ("help", ["question_mark"], "Type a prompt"),
 )
@@ -34,6 +35,7 @@ def save(screen, name):
     # The web font comes from another site, which a picture in a README cannot load anyway.
     svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
     svg = svg.replace("Fira Code, monospace", "DejaVu Sans Mono, Menlo, Consolas, monospace")
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     assert str(PROJECT) not in svg, name
     (FOLDER / f"{name}.svg").write_text(re.sub(r"terminal-\d+", "terminal", svg), encoding="utf-8")
 
@@ -62,23 +64,24 @@ async def main(workspace):
         await both_themes(screen, "small")
         await screen.pilot.resize_terminal(120, 40)
         await screen.shows("r restore files", seconds=90)
-        await both_themes(screen, "trip")
         await back_home(screen)
         await screen.shows("idle")
-        for name, keys, shown in SCREENS:
-            for key in keys:
-                await screen.press(key)
-                await screen.pilot.pause(1 if key == keys[0] else 0.2)
-            await screen.shows(shown)
-            await both_themes(screen, name)
-            await back_home(screen)
+        for suffix in ("", "-light"):
+            for name, keys, shown in SCREENS:
+                for key in keys:
+                    await screen.press(key)
+                    await screen.pilot.pause(1 if key == keys[0] else 0.3)
+                await screen.shows(shown)
+                save(screen, name + suffix)
+                await back_home(screen)
+            screen.app.action_look("theme")
         await screen.press("i", *"Why does the discount test fail only sometimes?")
         await screen.shows("→")
         await both_themes(screen, "prompt")
         screen.app.desk.box.clear()
     os.environ["NO_COLOR"] = "1"
     async with dashboard((80, 24), workspace, demo=True) as screen:
-        await screen.shows("of 256K")
+        await screen.shows("Check the catalog")
         await screen.pilot.pause(1)
         await back_home(screen)
         save(screen, "small-no-colour")

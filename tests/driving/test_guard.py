@@ -1,27 +1,24 @@
 """Breakers on Google's engine: in driven turns, and through the hook in plain agy."""
 
-import asyncio
 import subprocess
 import sys
 import time
-from contextlib import asynccontextmanager
 
 import pytest
 
 from agytui.accounts.pool import MAIN, change_account
-from agytui.agy.session import Nobody
 from agytui.agy.stream import Stream
+from agytui.config.loading import current_config
+from agytui.continuity.breakers import findings
 from agytui.continuity.checkpoints.saving import listed
-from agytui.conversations.folders import conversation_path
 from agytui.conversations.model import Note, Status, Tool
 from agytui.conversations.reader import Reader
 from agytui.demo import shop, standin
 from agytui.supervisor.guard import Alarm, Guard
-from agytui.supervisor.link import Link
 from agytui.supervisor.view import view_of
 from tests.continuity.chat import FAILS, Chat
 from tests.continuity.test_hook import configure
-from tests.rig.agy import ALL_ON
+from tests.rig.agy import ALL_ON, driving, stored
 
 CHECK = {"run": f"'{sys.executable}' -B cart.py"}
 LOOP = [line for n in range(8) for line in ({"write": "cart.py", "new": "\n" * n + "1 / 0\n"}, CHECK)]
@@ -34,65 +31,34 @@ def served(agy, script):
     return len(script) - len(standin.read_control(agy.main.gemini_dir).script)
 
 
-class Guarded(Nobody):
-    """Runs turns on a bare session, with only the guard to stop them."""
-
-    def __init__(self, agy, headless):
-        self.agy, self.link, self.guard = agy, Link(agy.workspace, self, headless=headless), None
-
-    def streamed(self):
-        if self.guard:
-            self.guard.streamed()
-
-    def path(self):
-        name = self.link.session.conversation
-        return conversation_path(self.agy.main.gemini_dir, name) if name else None
-
-    async def turn(self, after=-1):
-        session = await self.link.ready(self.agy.main)
-        session.stream.steps.clear()
-        self.guard = Guard(session.stream, self.path, after)
-        prompt = asyncio.create_task(session.prompt([{"type": "text", "text": "Go."}]))
-        tripped = asyncio.create_task(self.guard.tripped())
-        await asyncio.wait([prompt, tripped], return_when=asyncio.FIRST_COMPLETED)
-        if not tripped.cancel():
-            await session.cancel()
-        await prompt
-        self.link.prompted()
-        return self.guard.trip
-
-
-@asynccontextmanager
-async def guarded(agy, home, headless=False):
+def guarded(agy, home, headless=False):
     home.write_settings({"toolPermission": "always-proceed"})
     change_account(MAIN, **ALL_ON)
-    driver = Guarded(agy, headless)
-    try:
-        yield driver
-    finally:
-        await driver.link.close()
+    return driving(agy, headless=headless)
 
 
 @pytest.mark.parametrize(
-    ("script", "headless", "rule"),
-    [(LOOP, False, "repeated-failure"), (LOOP, True, "repeated-failure"), (CYCLE, False, "cycle")],
+    ("script", "headless", "evidence"),
+    [(LOOP, False, "same way"), (LOOP, True, "same way"), (CYCLE, False, "a cycle of 2")],
     ids=["acp", "print mode", "a cycle"],
 )
-async def test_a_driven_loop_gets_at_most_one_more_model_call(agy, home, script, headless, rule):
+async def test_a_driven_loop_gets_at_most_one_more_model_call(agy, home, script, headless, evidence):
     agy.script(*script, pace=PACE)
-    async with guarded(agy, home, headless) as driver:
-        assert (await driver.turn()).rule == rule
-        assert served(agy, script) in (6, 7) and "The loop cost" in await driver.guard.report()
+    async with guarded(agy, home, headless) as (driver, _):
+        outcome = await driver.submit("Go.")
+    assert outcome.kind == "tripped" and evidence in outcome.message and "The loop cost" in outcome.message
+    assert served(agy, script) in (6, 7) and agy.prompts == ["Go."]
 
 
 async def test_a_budget_stops_a_turn_and_going_on_does_not_trip_at_once(agy, home):
     configure("[breakers]\nturn_budget = 20_000\n")
     agy.script(*LOOP, pace=PACE)
-    async with guarded(agy, home) as driver:
-        trip = await driver.turn()
-        assert trip.rule == "turn-budget" and served(agy, LOOP) <= (trip.step + 1) // 2 + 1
+    async with guarded(agy, home) as (driver, _):
+        assert "passed its budget of 20K" in (await driver.submit("Go.")).message
+        [trip] = findings(stored(driver), current_config().breakers)
+        assert served(agy, LOOP) <= (trip.step + 1) // 2 + 1
         agy.script(CHECK, "Done.")
-        assert await driver.turn(Reader(str(driver.path())).read().steps[-1].index) is None
+        assert (await driver.submit("Go on.")).kind == "done"
 
 
 async def test_the_stream_alone_trips_when_the_file_is_behind():
