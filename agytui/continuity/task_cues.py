@@ -32,7 +32,8 @@ CUES = (
         intermittent\w*|segfault\w*|segmentation fault|heisenbug|corrupt\w*|bottlenecks?|out of memory|oom""",
         r"""排查|定位|根因|根本原因|调试(?!日志|信息|输出|语句)|诊断|死锁|竞态|泄[漏露]|偶[发现尔]|段错误|瓶颈|
         复现|溢出|什么(?:原因|问题|情况)|怎么回事|哪里~(?:问题|错)|(?:找|查|分析|确认|看)~(?:原因|问题)"""),
-    _cue("debug", 3, rf"""why|how come|crash\w*|hangs?|hanging|freez\w+|frozen|stuck|broke|broken|buggy|regress\w+|
+    _cue("debug", 3, rf"""why(?! (?:did you|you did|have you|do we|don.?t we|not)\b)|how come|
+        crash\w*|hangs?|hanging|freez\w+|frozen|stuck|broke|broken|buggy|regress\w+|
         fail(?:s|ed|ing)|(?:get|gets|getting|got|see|seeing|gives?|giving|throws|throwing|have|having|there.s|
         there is)~(?:errors?|exceptions?|40\d|50\d)|(?:this|these|following|same|another) (?:errors?|issues?|
         problem)|{_NOT} (?:\w+ ){{0,2}}(?:work|load|show|display|appear|render|start|run|updat|sav|compil|build|
@@ -44,7 +45,7 @@ CUES = (
         could not) (?:find|resolve|read|access|reach|get|click|open)|an (?:error|exception)(?: pop\w*| occur\w*|
          saying| that says)|somehow|disappear(?:s|ed)|invisible|undefined|not right|there(?:.s| is) (?:an? |
         still )+(?:\w+ )?(?:issue|problem|bug)|(?:messed|screwed) up|cut off by|overlap(?:s|ping)""",
-        r"""为什么|为啥|为何|报错|出错|崩溃|闪退|卡[死住顿]|白屏|乱码|失败了|失效|挂了|不[生起]效|不起作用|
+        r"""(?<!你)为什么(?!要|叫)|为啥|为何|报错|出错|崩溃|闪退|卡[死住顿]|白屏|乱码|失败了|失效|挂了|不[生起]效|不起作用|
         没有?(?:反应|效果|生效|显示|变化)|无法|不能(?:正常)?(?:用|使用|运行|启动|显示|打开|访问|登录|点击)|
         [打连跑起动载示录]不[开上起了通过出]|不(?:显示|工作|正常|正确|对)|还是(?:不|没|有|一样|会)|(?:仍然|依然|
         依旧|始终)|有问题|(?:出现|遇到|提示|以下|这个|如下)~(?:错误|异常)|死循环|[很太变]慢|(?:返回|出现|
@@ -57,22 +58,24 @@ CUES = (
         r"""错误(?!处理|提示|信息|码)|异常(?!处理)|失败|问题|有时|随机|奇怪|明明|但是|却|丢失|飙升|不一致"""),
     _cue("debug", 4, r"""(?:a|the|detailed|implementation|migration|rollout|step.by.step) plan|plan (?:out|how|for|
         the|a|an|this)|roadmap|trade.?offs?|pros and cons|think (?:hard|deeply|carefully|through)|brainstorm|
-        strategy for|(?:best|right|better) (?:way|approach|strategy)|should (?:we|i) (?:use|go|choose|switch)|
+        discuss|advise|feasib\w+|(?:don.?t|do not) (?:write (?:any )?code|implement|code)(?: \w+)? yet|strategy for|
+        (?:best|right|better) (?:way|approach|strategy)|should (?:we|i) (?:use|go|choose|switch)|
         audit|threat model|(?:compare|evaluate|weigh)~(?:options|approaches|alternatives)|prove|(?:security|
         code) review|research|prd|(?:tech|technical) (?:design|spec)|design doc\w*|what do you (?:think|suggest|
         recommend)|your thoughts|(?:spot|find|look for|check for) (?:any|potential|possible)\w*|how (?:should|
         would|could) (?:we|i|you)""",
         r"""规划|计划|路线图|权衡|利弊|优缺点|选型|可行性|调研|思考|(?:什么|哪些|给出?|提)~建议|(?:给|出|制定|设计|
         提供|什么|哪种|更好的)~方案|(?:什么|哪些)~(?:需要|可以)(?:修改|改进|优化)|还需要~什么|(?:深入|仔细|
-        全面)(?:分析|思考)|评估|审[计查]|思路"""),
+        全面)的?(?:分析|思考)|讨论|你(?:认为|觉得)|要不要|是否应该|评估|审[计查]|思路"""),
     _cue("architecture", 4, rf"""(?:re.?)?architect\w*|(?:high.level|system) design|(?:project|folder|
         directory) structure|re.?structur\w+|re.?organi[sz]\w+|modulari[sz]\w+|decoupl\w+|monolith|
         micro.?services?|monorepo|migrat(?:e|ing)|(?:across|throughout) (?:all|every|both|(?:the |
         our )?(?:\w+ )?(?:{_WHOLE}|{_PARTS}))|cross.(?:file|module|cutting)|everywhere|(?:whole|
-        entire) (?:\w+ )?{_WHOLE}|{_WHOLE}.wide|end.to.end|full.?stack|multi.tenan\w+|(?:all|every|each|multiple|
+        entire) (?:\w+ )?{_WHOLE}(?! (?:dir|folder))|{_WHOLE}.wide|end.to.end|full.?stack|
+        multi.tenan\w+|(?:all|every|each|multiple|
         several|separate) (?:of )?(?:the |our |my |its )?(?:\w+ )?{_PARTS}|every (?:\w+ )?(?:module|service|
-        package|page|caller|endpoint|component|file)|dependency injection|(?:front.?end|client)~(?:back.?end|
-        server)|(?:back.?end|server)~(?:front.?end|client)|(?:port|convert|rewrite|move|switch|upgrade|redesign|
+        package|page|caller|endpoint|component|file)|dependency injection|front.?end~back.?end|
+        back.?end~front.?end|(?:port|convert|rewrite|move|switch|upgrade|redesign|
         refactor) (?:the |this |our |my )?(?:\w+ )?{_WHOLE}|(?:split|break|extract|separate)~(?:into|
         out)~(?:{_PARTS}|package|library|service|layer)|scaffold\w*|overhaul""",
         r"""架构|微服务|模块化|解耦|迁移到|迁移至|跨(?:文件|模块|服务)|前后端|前端~后端|后端~前端|全栈|多租户|分层|
@@ -80,12 +83,12 @@ CUES = (
         多个)~(?:模块|服务|页面|文件|接口|组件|调用)|拆[分成]~(?:模块|服务|包|文件)|搭建|从零|重新(?:设计|组织)|
         重构~(?:项目|系统|模块|层)"""),
     _cue("architecture", 2.5, r"""(?:build|(?:re)?create|make|design|implement|add|introduce|develop|
-        set ?up) (?:me )?(?:an?|the|our)(?: [\w-]+){1,4} (?:system|app|application|platform|framework|layer|
+        set ?up) (?:me )?(?:an?|the|our)(?: [\w-]+){0,4} (?:system|app|application|platform|framework|layer|
         pipeline|website|project|game|backend|frontend|product|prototype|site|clone)|(?:add|implement|introduce|
         set ?up) (?:[\w-]+ ){0,2}(?:authentication|auth|oauth2?|i18n|rbac|sso|internationali[sz]ation|
         access control)|integrate|consolidate|unify|redesign|design (?:a|an|the)|(?:switch|move|port|upgrade|
         convert)~from~to|code ?base|phase \d|(?:implement|execute|follow) (?:the|this) (?:plan|spec)""",
-        r"""(?:实现|开发|设计|创建|构建|做|写|引入|增加|添加)~(?:系统|平台|框架|项目|网站|小程序|应用|体系|机制)|
+        r"""(?:实现|开发|设计|创建|构建|做|写|引入|增加|添加)~(?:系统|平台|框架|项目|网站|小程序|应用|体系|机制|智能体|软件)|
         (?:开发|想做|要做)一[个款套]|拆分|分文件|集成|接入|国际化|统一|迁移|改造|抽[离象取]"""),
     _cue("architecture", 0.9, r"""refactor\w*|shared|layers?|modules|services|database|schema|api""",
         r"""重构|公共|模块|数据库|后端"""),
@@ -128,20 +131,24 @@ CUES = (
         r"""^(?:请|帮我|你|现在|先|再)*(?:运行|执行|安装|启动|重启|部署|打开|查看|列出|[找查]一?下)|(?:打开|关闭)$"""),
     _cue("edit", 1.8, r"""^(?:(?:so|ok|okay|and|but|wait),? )*(?:what(?:.s| is| does| are| did)|where|which|who|is|
         are|does|did|do (?:i|we|you)|how (?:do|does|can|to|many|much))""",
-        r"""是什么|什么意思|[在到]哪|哪[个里]|是不是|有没有|是否有|多少|吗[？?]?$"""),
+        r"""是什么|什么意思|有哪些|[在到]哪|哪[个里]|是不是|有没有|是否有|多少|吗[？?]?$"""),
 )  # fmt: skip
 
 SUPPOSED = re.compile(
     r"\b(?:if|in case|unless) (?:[\w']+ ){1,4}?(?:fails?|crashes|times out|is (?:empty|missing|wrong)|not \w+)"
-    r"|(?:如果|若)[^，。\n]{0,12}(?:失败|出错|报错|无法)|(?:失败|出错)(?=重试|则|时)",
+    r"|(?:如果|若)[^，。\n]{0,12}(?:失败|出错|报错|无法)|(?:失败|出错)(?=重试|则|时)"
+    r"|\b(?:handles?|handling) the case [^.,\n]{0,60}|\b(?:that|it|this) (?:fixed|solved) \w+(?: \w+)?"
+    r"|(?:^|[.,] )(?:please )?(?:don.?t|do not|never) (?=show|display|load|run|start|open|return|update|save|render)"
+    r"|解决了[^，。\n]{0,12}问题|问题(?:已经?)?解决了|(?:确保|保证|避免|防止)[^，。\n]{0,16}(?:崩溃|报错|出错|失败)",
     re.IGNORECASE,
 )
-"""A failure that new code is to handle, and that has not happened."""
+"""What only reads like a fault: one that new code is to handle, one that is over, or a thing forbidden."""
 
 OUTPUT = re.compile(
     r"""Traceback\ \(most | \b\w+(?:Error|Exception)\b(?::|\ at\b) | ^\s*at\ \S+.{0,200}:\d+ | \bpanic(?:ked)?(?::|\ at)
     | ^\W{0,4}(?:ERROR|FAILED|FAIL|[Ff]atal|[Ee]rror)\b\S{0,9}(?::|\ in\ |\ \S+[:/]) | :\d+:\d+:?\ (?:-\ )?error
-    | npm\ ERR! | \b(?:Uncaught\b|Error:\ )
+    | npm\ ERR! | \bFile\ "[^"\n]+",\ line\ \d | \bFailed\ to\ (?:compile|load|resolve|fetch)\b
+    | \b(?:Uncaught\b|Error:\ )
     | exit\ (?:code|status):?\ [1-9] | \bE(?:CONN\w+|NOENT|ACCES|ADDRINUSE)\b""",
     re.VERBOSE | re.MULTILINE | re.ASCII,
 )
@@ -155,7 +162,9 @@ GO_ON = re.compile(
 """A whole prompt that only takes up the work before it."""
 
 SIMPLIFIED = str.maketrans(
-    "幫關為麼錯誤報無顯執啟動題敗構個專設計劃規實現寫測試數檔組頁參類顏刪註釋變換調對還沒應統遷務後開發優邏輯處異崩潰體圖標",
-    "帮关为么错误报无显执启动题败构个专设计划规实现写测试数档组页参类颜删注释变换调对还没应统迁务后开发优逻辑处异崩溃体图标",
+    "幫關為麼錯誤報無顯執啟動題敗構個專設計劃規實現寫測試數檔組頁參類顏刪註釋變換調對還沒應統遷務後開發優邏輯處異崩潰體圖標"
+    "這們嗎請將從會說讓裡點擊選擇彈鈕單據庫腳碼線書總結議評審傳環當時間長寬邊號畫態載層級復製遠隱預覽導篩與於來過進該",
+    "帮关为么错误报无显执启动题败构个专设计划规实现写测试数档组页参类颜删注释变换调对还没应统迁务后开发优逻辑处异崩溃体图标"
+    "这们吗请将从会说让里点击选择弹钮单据库脚码线书总结议评审传环当时间长宽边号画态载层级复制远隐预览导筛与于来过进该",
 )
-"""The traditional forms of characters that the cues use."""
+"""The traditional forms of characters that the cues and word kinds use."""

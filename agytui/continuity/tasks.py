@@ -1,9 +1,9 @@
-"""Classes a prompt with no model call: by written cues, and by weights for its words."""
+"""Classes a prompt with no model call: written cues, its words and its form are weighed together."""
 
 import re
 from typing import NamedTuple
 
-from agytui.continuity import task_terms
+from agytui.continuity import task_terms, task_weights
 from agytui.continuity.task_cues import CUES, GO_ON, OUTPUT, SIMPLIFIED, SUPPOSED, Task
 from agytui.text import clean, one_line
 
@@ -31,9 +31,12 @@ _PLANNING = re.compile(
     r"plan|roadmap|trade|pros|think|brain|strat|way|approach|should|compare|evalu|weigh|[规计]划|方案|选型|评估"
 )
 _SHORT, _SMALL, _LONG = 9, 22, 70
-_MOST, _TRUST = 7, 0.6
-"""The cues' votes are capped, and scaled to log-odds."""
-_SURE = 0.55
+_MOST, _TRUST = 7, 0.24
+"""The cues' votes are capped, and scaled to the size of the other terms."""
+_SURE = 0.65
+_CHANGES_NOTHING = ("look", "explain", "check", "git", "operate", "plan", "what", "whether", "why")
+_ONLY_NAMED = 0.4
+"""To ask about the whole project, or to commit it, is not to rework it."""
 
 
 class Classed(NamedTuple):
@@ -49,10 +52,9 @@ class Classed(NamedTuple):
 class Signs(NamedTuple):
     """What a prompt is classed by."""
 
-    cues: dict[Task, float]
     said: dict[Task, str]
     """The strongest cue for each class that has one."""
-    terms: dict[str, float]
+    terms: dict[str, task_terms.Term]
 
 
 def classify(prompt: str, previous: Task | None = None) -> Classed:
@@ -60,23 +62,29 @@ def classify(prompt: str, previous: Task | None = None) -> Classed:
     if goes_on(prompt):
         return Classed(previous or "file", "")
     found = signs(prompt)
-    odds = task_terms.chances(found.terms, found.cues, task_terms.fitted())
+    weights = task_weights.fitted()
+    odds = task_weights.chances(found.terms, weights)
     best = max(odds, key=odds.__getitem__)
-    return Classed(best, found.said.get(best, "its wording") if odds[best] >= _SURE else "")
+    if odds[best] < _SURE:
+        return Classed(best, "")
+    word = task_weights.telling(found.terms, weights, best)
+    return Classed(best, found.said.get(best) or (_quoted(word) if word else "its wording"))
 
 
 def signs(prompt: str) -> Signs:
     text = _ends(prompt).strip().translate(SIMPLIFIED)
     prose = SUPPOSED.sub(" ", _PATH.sub("FILE", _LITERAL.sub(" X ", text)))
     votes = _by_form(text, prose)
-    votes += (
-        (c.task, c.weight, f"“{one_line(clean(m[0].lower()), 24)}”") for c in CUES if (m := c.pattern.search(prose))
-    )
+    votes += ((cue.task, cue.weight, _quoted(match[0])) for cue in CUES if (match := cue.pattern.search(prose)))
     scores = {task: sum(weight for voted, weight, _ in votes if voted == task) for task in NAMES}
     scores["edit"] *= min(1, _SMALL / max(1, _words(prose)))  # a long request is more than the small thing it mentions
     scores["file"] += 1
+    clauses = task_terms.clauses(prose)
+    if task_terms.main_clause(clauses).mood in _CHANGES_NOTHING:
+        scores["architecture"] *= _ONLY_NAMED
     said = {task: why for task, _, why in sorted(votes, key=lambda vote: vote[1])}
-    return Signs({task: min(score, _MOST) * _TRUST for task, score in scores.items()}, said, task_terms.terms(prose))
+    cues = {f"#cues {task}": task_terms.Term(min(score, _MOST) * _TRUST) for task, score in scores.items() if score}
+    return Signs(said, task_terms.terms(clauses) | cues)
 
 
 def goes_on(prompt: str) -> bool:
@@ -102,6 +110,11 @@ def steps(prompt: str) -> list[str]:
 
 def _ends(prompt: str) -> str:
     return prompt if len(prompt) <= 2 * _READ else f"{prompt[:_READ]}\n{prompt[-_READ:]}"
+
+
+def _quoted(words: str) -> str:
+    """Without the marks that stand in the prose for a path or a quotation."""
+    return f"“{one_line(clean(re.sub(r'FILE| X ', '…', words).lower()), 24)}”"
 
 
 def _words(prose: str) -> float:

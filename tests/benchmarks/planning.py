@@ -1,4 +1,4 @@
-"""Scores the forecast and the classifier on data that they were not fitted to: python -m tests.benchmarks.planning
+"""Scores the forecast and the classifier on data that was not fitted to: python -m tests.benchmarks.planning
 
 Each further argument is a file of prompts: a class, a tab, and the prompt with its line breaks written as \\n.
 """
@@ -7,6 +7,7 @@ import csv
 import gzip
 import math
 import sys
+import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
@@ -18,7 +19,7 @@ from tests.benchmarks.rows import Row
 from tests.benchmarks.setup import timed
 from tests.rig.shared import PROJECT, SHARED
 
-HELD_OUT_PROMPTS = PROJECT / "tests" / "continuity" / "held_out.tsv"
+WRITTEN_PROMPTS = PROJECT / "tests" / "continuity" / "written.tsv"
 
 
 def conversations():
@@ -80,16 +81,21 @@ def labelled(path):
 
 
 def print_routing(path):
-    pairs = [(task, classify(prompt)) for task, prompt in labelled(path)]
+    prompts = labelled(path)
+    classify("Load the weights")
+    started = time.process_time()
+    pairs = [(task, classify(prompt)) for task, prompt in prompts]
+    spent = time.process_time() - started
     sure = [(task, classed) for task, classed in pairs if classed.why]
     wrong = Counter(f"{task} as {classed.task}" for task, classed in pairs if task != classed.task)
     right = len(pairs) - wrong.total()
     print(f"\n{Path(path).name}: {right} of {len(pairs)} right ({right / len(pairs):.0%})")
-    print(f"  of the {len(sure)} that it is sure of: {fmean(task == classed.task for task, classed in sure):.0%}")
+    print(f"  of the {len(sure)} that it is sure of: {sum(task == classed.task for task, classed in sure)} right")
     print(
         f"  proposed too light a model: {fmean(bool(c.why) and NEEDS[c.task][0] < NEEDS[t][0] for t, c in pairs):.0%}"
     )
     print(f"  wrong: {', '.join(f'{kind} {count}' for kind, count in wrong.most_common())}")
+    print(f"  CPU time a prompt: {spent / len(pairs) * 1000:.1f} ms")
 
 
 async def plan(bench):
@@ -110,7 +116,7 @@ def main():
             print(f"| {name} | {held:.1%} | {score / 1e6:.2f}M | {log_score:.2f} |")
     else:
         print("The forecast is not scored: the reference data is not in ../shared.")
-    for path in (HELD_OUT_PROMPTS, *sys.argv[1:]):
+    for path in (WRITTEN_PROMPTS, *sys.argv[1:]):
         print_routing(path)
 
 
