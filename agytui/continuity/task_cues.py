@@ -48,14 +48,14 @@ CUES = (
         r"""(?<!你)为什么(?!要|叫)|为啥|为何|报错|出错|崩溃|闪退|卡[死住顿]|白屏|乱码|失败了|失效|挂了|不[生起]效|不起作用|
         没有?(?:反应|效果|生效|显示|变化)|无法|不能(?:正常)?(?:用|使用|运行|启动|显示|打开|访问|登录|点击)|
         [打连跑起动载示录]不[开上起了通过出]|不(?:显示|工作|正常|正确|对)|还是(?:不|没|有|一样|会)|(?:仍然|依然|
-        依旧|始终)|有问题|(?:出现|遇到|提示|以下|这个|如下)~(?:错误|异常)|死循环|[很太变]慢|(?:返回|出现|
+        依旧|始终)(?:不|没|有|是|会|报|出现)|有问题|(?:出现|遇到|提示|以下|这个|如下)~(?:错误|异常)|死循环|[很太变]慢|(?:返回|出现|
         报) ?[45]0\d|[找看收拿取搜]不[到见]|不见了|消失了|更[慢卡]了|不行|不了|并不是|并没有|没有?(?:成功|解决|
         出现|更新|改)|错了|错位|重叠"""),
     _cue("debug", 1.5, r"""bugs?|errors?(?! (?:handling|message|text|page|type|class|code|boundar|state|log)\w*)|
         issues?|problems?|sometimes|randomly|occasionally|only (?:in|on|when|under)|unexpected\w*|weird|strange|
         even though|however|but (?:it|when|the|now)|keeps \w+ing|fix (?:it|this|that)|anymore|supposed to|no idea|
         seems?|spikes?|latency|slow\w*""",
-        r"""错误(?!处理|提示|信息|码)|异常(?!处理)|失败|问题|有时|随机|奇怪|明明|但是|却|丢失|飙升|不一致"""),
+        r"""错误(?!处理|提示|信息|码)|异常(?!处理)|失败|问题|有时(?!间)|随机|奇怪|明明|但是|却|丢失|飙升|不一致"""),
     _cue("debug", 4, r"""(?:a|the|detailed|implementation|migration|rollout|step.by.step) plan|plan (?:out|how|for|
         the|a|an|this)|roadmap|trade.?offs?|pros and cons|think (?:hard|deeply|carefully|through)|brainstorm|
         discuss|advise|feasib\w+|(?:don.?t|do not) (?:write (?:any )?code|implement|code)(?: \w+)? yet|strategy for|
@@ -64,7 +64,7 @@ CUES = (
         code) review|research|prd|(?:tech|technical) (?:design|spec)|design doc\w*|what do you (?:think|suggest|
         recommend)|your thoughts|(?:spot|find|look for|check for) (?:any|potential|possible)\w*|how (?:should|
         would|could) (?:we|i|you)""",
-        r"""规划|计划|路线图|权衡|利弊|优缺点|选型|可行性|调研|思考|(?:什么|哪些|给出?|提)~建议|(?:给|出|制定|设计|
+        r"""(?:帮我|请|先|并)规划|规划一?下|(?:制定|给出?|做|写|列|出)~[计规]划|路线图|权衡|利弊|优缺点|选型|可行性|调研|(?<![我再])思考|(?:什么|哪些|给出?|提)~建议|(?:给|出|制定|设计|
         提供|什么|哪种|更好的)~方案|(?:什么|哪些)~(?:需要|可以)(?:修改|改进|优化)|还需要~什么|(?:深入|仔细|
         全面)的?(?:分析|思考)|讨论|你(?:认为|觉得)|要不要|是否应该|评估|审[计查]|思路"""),
     _cue("architecture", 4, rf"""(?:re.?)?architect\w*|(?:high.level|system) design|(?:project|folder|
@@ -86,10 +86,12 @@ CUES = (
         set ?up) (?:me )?(?:an?|the|our)(?: [\w-]+){0,4} (?:system|app|application|platform|framework|layer|
         pipeline|website|project|game|backend|frontend|product|prototype|site|clone)|(?:add|implement|introduce|
         set ?up) (?:[\w-]+ ){0,2}(?:authentication|auth|oauth2?|i18n|rbac|sso|internationali[sz]ation|
-        access control)|integrate|consolidate|unify|redesign|design (?:a|an|the)|(?:switch|move|port|upgrade|
-        convert)~from~to|code ?base|phase \d|(?:implement|execute|follow) (?:the|this) (?:plan|spec)""",
+        access control)|integrate|consolidate|unify|design (?:a|an|the)|(?:switch|move|port|upgrade|
+        convert)~from~to|code ?base|phase \d|
+        (?:implement|execute|follow) (?:the |this |your )?(?:plan|spec|task|epic|story)""",
         r"""(?:实现|开发|设计|创建|构建|做|写|引入|增加|添加)~(?:系统|平台|框架|项目|网站|小程序|应用|体系|机制|智能体|软件)|
-        (?:开发|想做|要做)一[个款套]|拆分|分文件|集成|接入|国际化|统一|迁移|改造|抽[离象取]"""),
+        (?:开发|想做|要做|打造)成?一[个款套]|(?:按照?|根据|实[现施作]|执行)~(?:计划|方案|阶段)|
+        拆分|分文件|集成|接入|国际化|统一|迁移|改造|抽[离象取]"""),
     _cue("architecture", 0.9, r"""refactor\w*|shared|layers?|modules|services|database|schema|api""",
         r"""重构|公共|模块|数据库|后端"""),
     _cue("file", 2, r"""(?:write|add|create|implement|generate|build|make|need|
@@ -131,7 +133,7 @@ CUES = (
         r"""^(?:请|帮我|你|现在|先|再)*(?:运行|执行|安装|启动|重启|部署|打开|查看|列出|[找查]一?下)|(?:打开|关闭)$"""),
     _cue("edit", 1.8, r"""^(?:(?:so|ok|okay|and|but|wait),? )*(?:what(?:.s| is| does| are| did)|where|which|who|is|
         are|does|did|do (?:i|we|you)|how (?:do|does|can|to|many|much))""",
-        r"""是什么|什么意思|有哪些|[在到]哪|哪[个里]|是不是|有没有|是否有|多少|吗[？?]?$"""),
+        r"""是什么|什么意思|有哪些|[在到]哪|哪[个里]|是不是|有没有|是否有|多少|对[吧吗]|吗[？?]?$"""),
 )  # fmt: skip
 
 SUPPOSED = re.compile(

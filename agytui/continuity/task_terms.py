@@ -43,12 +43,14 @@ _COURTESY = re.compile(
     |cool|awesome|thanks|thank\ you|yes|yeah|hey|hi|alright|(?:can|could|would|will)\ (?:you|u|we)|let'?s|let\ us|lets
     |help\ me(?:\ to)?|go\ ahead|(?:i|we)(?:\ (?:also|now|just))?(?:\ want|\ need|\ would\ like|'d\ like)(?:\ you)?\ to
     |(?:we|you)\ (?:should|can|need\ to)|try\ to|just)\b
-    |好的|很好|请你?|帮我|帮忙|给我|现在|麻烦|然后|接下来|首先|另外|先|再|能不能|能否|你(?=[帮给把先来])|我们(?=[先来]))+""",
+    |好的|很好|请你?|帮我|帮忙|给我|现在|麻烦|然后|接下来|首先|另外|先|再|能不能|能否|你(?=[帮给把先来再按根去直])|你可以|我们(?=[先来]))+""",
     re.VERBOSE,
 )
 _ASKS = re.compile(
     r"(?:is|are|was|were|does|do(?= (?:i|we|you|the)\b)|did|has|have(?= (?:i|we|you)\b)|can|will|would)\b"
 )
+_REQUESTS = re.compile(r"please|pl[sz]|you|let|help|want|need|like|should|请|帮|麻烦")
+_APOSTROPHES = str.maketrans("’´", "''")
 _QUESTIONS = ("why", "how", "what", "whether")
 _LONGEST, _REACH = 4, 7
 """The tokens in a phrase of the lexicon, and the words of a clause in which a wish is looked for."""
@@ -58,10 +60,12 @@ _WORDS, _KINDS, _PAIRS, _SHAPE, _ASIDE = 1.65, 0.8, 0.55, 0.17, 0.7
 
 def clauses(prose: str) -> list[Clause]:
     found = []
-    for text, mark in _CLAUSE.findall(prose.lower().replace("’", "'")):
+    for text, mark in _CLAUSE.findall(prose.lower().translate(_APOSTROPHES)):
         bare = _COURTESY.sub("", text)
         if words := list(_words(bare)):
-            found.append(Clause(_mood(bare, words, bool(mark)), words))
+            asked = bool(_REQUESTS.search(text.removesuffix(bare)))
+            mood = _mood(bare, words, bool(mark) and not asked)
+            found.append(Clause("wishes" if asked and mood == "states" else mood, words))
     return found
 
 
@@ -112,6 +116,8 @@ def _mood(text: str, words: list[Word], marked: bool) -> str:
     anywhere = [word.kind for word in words if not word.text.isascii()]  # Chinese asks in mid-sentence
     if asked := next((kind for kind in _QUESTIONS if kind == first.kind or kind in anywhere), ""):
         return asked
+    if text.startswith(("don't", "dont", "do not", "no need", "不要", "不用", "别")):
+        return "remove"
     if text.startswith(tuple("把将在给为用按对根从")) and (acts := [kind for kind in anywhere if kind in verbs]):
         return acts[-1] if text[0] in "把将" else acts[0]
     if marked or _ASKS.match(text):

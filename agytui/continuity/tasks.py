@@ -22,6 +22,8 @@ _PATH = re.compile(
     r'(?<!\S)@"([^"\n]+)"|(?<![\w.])@([\w./~\\-]+)|(?<![\w./\\@-])([\w./~\\-]*[\w-]\.[A-Za-z]\w{0,6})(?![\w(])',
     re.ASCII,
 )
+_BRACKETED = re.compile(r"@\[[^\]\n]{1,300}\]")
+"""A file as Antigravity mentions it."""
 _MENTION = re.compile(r"(?<!\S)@([^\s\"]+)")
 _SOURCE = re.compile(
     r"(?<!node)(?<!next)(?<!vue)\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|cs|[ch]|cpp|swift|vue|dart)$", re.I
@@ -33,7 +35,7 @@ _PLANNING = re.compile(
 _SHORT, _SMALL, _LONG = 9, 22, 70
 _MOST, _TRUST = 7, 0.24
 """The cues' votes are capped, and scaled to the size of the other terms."""
-_SURE = 0.65
+_SURE = 0.75
 _CHANGES_NOTHING = ("look", "explain", "check", "git", "operate", "plan", "what", "whether", "why")
 _ONLY_NAMED = 0.4
 """To ask about the whole project, or to commit it, is not to rework it."""
@@ -73,7 +75,7 @@ def classify(prompt: str, previous: Task | None = None) -> Classed:
 
 def signs(prompt: str) -> Signs:
     text = _ends(prompt).strip().translate(SIMPLIFIED)
-    prose = SUPPOSED.sub(" ", _PATH.sub("FILE", _LITERAL.sub(" X ", text)))
+    prose = SUPPOSED.sub(" ", _PATH.sub("FILE", _LITERAL.sub(" X ", _BRACKETED.sub(" FILE ", text))))
     votes = _by_form(text, prose)
     votes += ((cue.task, cue.weight, _quoted(match[0])) for cue in CUES if (match := cue.pattern.search(prose)))
     scores = {task: sum(weight for voted, weight, _ in votes if voted == task) for task in NAMES}
