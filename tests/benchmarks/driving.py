@@ -11,7 +11,7 @@ from itertools import count
 
 from agytui.demo import standin
 from tests.benchmarks import writing
-from tests.benchmarks.piping import piped, send_prompt, take_up
+from tests.benchmarks.piping import piped, send_prompt, take_up, type_prompt
 from tests.benchmarks.probe import PROGRAMS, p95, running
 from tests.benchmarks.rows import Row
 from tests.benchmarks.setup import run
@@ -72,7 +72,7 @@ async def delta_to_turn(bench):
 async def delta_to_label(bench):
     home = bench.home()
     async with piped(bench, home, "driven") as pipe, running(bench, home, PROGRAMS / "label_pipe.py") as probe:
-        await pipe.prompted()
+        await probe.wait(pipe.prompted())
         return await at_both_paces(probe, pipe, 0)
 
 
@@ -120,7 +120,7 @@ async def long_day(bench):
         await probe.starts_with("Nothing to watch")
         for conversation in range(24):
             pipe.conversation = f"day-{conversation}"
-            await probe.after(CTRL_N if conversation else "i", "new conversation")
+            await probe.after(*((CTRL_N, "new conversation") if conversation else ("i", "new line")))
             writer = None
             for _ in range(5):
                 await send_prompt(probe, pipe)
@@ -128,7 +128,6 @@ async def long_day(bench):
                 writer.prompt("Proceed")
                 await a_turn(probe, pipe, writer, numbers)
             writer.close()
-            await probe.after("\x1b", "prompt")
             if conversation in (3, 23):
                 await probe.settle()
                 memory.append(probe.memory)
@@ -159,7 +158,7 @@ async def turns(bench):
         await probe.starts_with("Nothing to watch")
         await probe.after("i", "new line")
         for turn in ("first", "second"):
-            await probe.after("Proceed", "Proceed")
+            await type_prompt(probe)
             began = time.monotonic()
             await probe.after("\r", "Steer agy")
             await probe.wait(probe.expect("Ask agy"))

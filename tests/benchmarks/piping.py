@@ -4,8 +4,11 @@ import asyncio
 import json
 import shlex
 from contextlib import asynccontextmanager, chdir, suppress
+from itertools import count
 
 from tests.benchmarks.probe import PROGRAMS
+
+_NUMBERS = count()
 
 
 class Pipe:
@@ -27,7 +30,7 @@ class Pipe:
         writer.close()
 
     async def prompted(self):
-        self._prompt = await asyncio.wait_for(self._prompts.get(), 60)
+        self._prompt = await self._prompts.get()
 
     def say(self, text):
         update = {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": text}}
@@ -61,7 +64,12 @@ async def take_up(probe, pipe):
     await send_prompt(probe, pipe)
 
 
+async def type_prompt(probe):
+    prompt = f"Proceed{next(_NUMBERS)}."
+    await probe.after(prompt, prompt)
+
+
 async def send_prompt(probe, pipe):
-    await probe.after("Proceed", "Proceed")
+    await type_prompt(probe)
     probe.press("\r")
-    await pipe.prompted()
+    await probe.wait(pipe.prompted(), seconds=30)
