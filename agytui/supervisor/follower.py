@@ -27,13 +27,14 @@ class Follower:
         self.driving = False
         self.driven = ""
         """The file of the conversation that we drive, which agy may not have written yet."""
+        self.read_at: database.Signature | None = None
+        """The file's, if it had settled when `conversation` was read."""
         self._viewed: Viewed | None = None
         self._emit = emit
         self._reader: Reader | None = None
         self._picked_at = 0.0
         self._passed_over: Scan | None = None
         self._wake = asyncio.Event()
-        self._read_at: object = None
 
     @property
     def path(self) -> str | None:
@@ -47,7 +48,7 @@ class Follower:
         """A conversation that the person `picked` stays until they start a turn in another."""
         self._picked_at, self._passed_over = time.time() if picked else 0, None
         if path != self.path:
-            self._reader, self._viewed, self.held = Reader(path), None, False
+            self._reader, self._viewed, self.read_at, self.held = Reader(path), None, None, False
             self._wake.set()
 
     def touch(self) -> None:
@@ -101,8 +102,7 @@ class Follower:
             return None
         signature = database.signature(reader.path)
         unsettled = signature is not None and not signature.settled
-        unchanged = not woken and (reader, signature) == self._read_at
-        self._read_at = None if unsettled else (reader, signature)
+        unchanged = not woken and signature is not None and signature == self.read_at
         try:
             viewed = await asyncio.to_thread(_view, reader, self._viewed, unchanged)
         except database.Unreadable as error:
@@ -112,6 +112,8 @@ class Follower:
                 self._viewed = None
                 self._emit(ViewFailed(reader.path, str(error)))
             return _PULSE if signature else None
+        if reader is self._reader:
+            self.read_at = None if unsettled else signature
         if viewed and reader is self._reader:
             self._viewed = viewed
             self._emit(viewed)

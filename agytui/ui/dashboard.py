@@ -1,12 +1,15 @@
 """The dashboard screen: lays the panes out and keeps them drawn."""
 
-from collections.abc import Callable
+import asyncio
+import time
+from functools import cached_property
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
+from textual.timer import Timer
 
-from agytui.supervisor.events import Event, Found, Streamed
+from agytui.supervisor.events import Event, Found, Indexing, Streamed
 from agytui.ui.accounts_pane import AccountsPane
 from agytui.ui.compositor import NarrowCompositor
 from agytui.ui.context_pane import ContextPane
@@ -20,6 +23,9 @@ from agytui.ui.top_bar import TopBar
 from agytui.ui.turn.pane import TurnPane
 from agytui.ui.welcome import Welcome
 
+_FRAME = 1 / 60
+_PAINT_PAUSE = 0.001
+
 
 class Dashboard(Screen[None]):
     AUTO_FOCUS = "TurnPane"
@@ -30,7 +36,9 @@ class Dashboard(Screen[None]):
         super().__init__()
         self.scene = scene
         self._compositor = NarrowCompositor()
-        self._due: Callable[[], None] | None = None
+        self._due: set[type[Pane | TurnPane]] = set()
+        self._drawn_at = 0.0
+        self._resting = False
 
     def compose(self) -> ComposeResult:
         yield TopBar(self.scene)
@@ -50,21 +58,45 @@ class Dashboard(Screen[None]):
         self.set_interval(1, self.redraw)
 
     def take(self, event: Event) -> None:
-        """The drawing waits until no more events do, so that a burst is drawn once."""
+        """The drawing waits until no more events do, and comes once a frame at most."""
         self.scene.take(event)
-        self._due = (self._due or self.query_one(TurnPane).redraw) if isinstance(event, Streamed) else self.redraw
+        if isinstance(event, Streamed):
+            self._due.add(TurnPane)
+        elif isinstance(event, Indexing) and event.done:
+            self._due.add(TopBar)
+        else:
+            self._due |= {Pane, TurnPane}
         if isinstance(event, Found):
             self.query_one(Welcome).display = event.first_start and not self.scene.demo
 
     def on_idle(self) -> None:
-        due, self._due = self._due, None
-        if due:
-            due()
+        if not self._due or self._resting:
+            return
+        if (rest := self._drawn_at + _FRAME - time.monotonic()) > 0:
+            self._resting = True
+            asyncio.get_running_loop().call_later(rest, self._wake)
+            return
+        due, self._due, self._drawn_at = tuple(self._due), set(), time.monotonic()
+        for pane in self._panes:
+            if isinstance(pane, due):
+                pane.redraw()
+
+    def _wake(self) -> None:
+        self._resting = False
+        self.check_idle()
+
+    @cached_property
+    def _update_timer(self) -> Timer:
+        """Textual rests for up to two frames after each repaint, and a key press would wait behind a delta."""
+        return self.set_interval(_PAINT_PAUSE, self._on_timer_update, pause=True)
+
+    @cached_property
+    def _panes(self) -> list[Pane | TurnPane]:
+        return [pane for pane in self.walk_children() if isinstance(pane, Pane | TurnPane)]
 
     def hide_welcome(self) -> None:
         self.query_one(Welcome).display = False
 
     def redraw(self) -> None:
-        for pane in self.walk_children():
-            if isinstance(pane, Pane | TurnPane):
-                pane.redraw()
+        for pane in self._panes:
+            pane.redraw()
