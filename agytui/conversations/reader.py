@@ -5,7 +5,8 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 from urllib.parse import unquote
 
 from google.protobuf.message import DecodeError
@@ -47,7 +48,8 @@ _OUTLINE = f"""idx IN (
     UNION SELECT min(idx) FROM steps WHERE step_type = 14 UNION SELECT max(idx) FROM steps WHERE step_type = 14)"""
 
 
-class _Rows(NamedTuple):
+@dataclass
+class _Rows:
     """What has been decoded so far, by row index."""
 
     trajectory: object
@@ -55,6 +57,8 @@ class _Rows(NamedTuple):
     marks: dict[int, Mark]
     generations: dict[int, Generation]
     damaged: set[tuple[str, int]]
+    uncounted: bool = True
+    """The marks or the generations have changed since the calls were worked out."""
 
 
 class Reader:
@@ -79,9 +83,10 @@ class Reader:
     def _read(self, db: sqlite3.Connection, modified: float, writer: bool | None) -> Conversation:
         old, self._rows = self._rows, None  # a read that fails half-way starts afresh
         trajectory = db.execute("SELECT trajectory_id FROM trajectory_meta").fetchone()
-        rows = self._catch_up(db, old) if old and old.trajectory == trajectory and not self._outline else None
-        rows = rows or self._load(db, trajectory)
-        if not old or (rows.marks, rows.generations) != (old.marks, old.generations):
+        current = old and old.trajectory == trajectory and not self._outline and _catch_up(db, old)
+        rows = old if old and current else self._load(db, trajectory)
+        if rows.uncounted:
+            rows.uncounted = False
             generations = list(rows.generations.values())
             calls = join_calls(generations, rows.marks, rows.steps)
             self._figures = tuple(calls), tuple(find_compactions(generations, rows.marks, rows.steps.values(), calls))
@@ -116,20 +121,20 @@ class Reader:
         _decode_rows(db, rows, _OUTLINE if self._outline else "1", "1", 0)
         return rows
 
-    def _catch_up(self, db: sqlite3.Connection, old: _Rows) -> _Rows | None:
-        """Decode the tail and the unfinished rows again. None if older rows have changed too, as after a rewind."""
-        rows = _Rows(old.trajectory, old.steps.copy(), old.marks.copy(), old.generations.copy(), old.damaged.copy())
-        tail = max(0, next(reversed(old.steps), 0) - _TAIL)
-        unfinished = ", ".join(str(index) for index, step in old.steps.items() if step.status in IN_FLIGHT)
-        recent = f"(idx >= {tail} OR idx IN ({unfinished}))"
-        _decode_rows(db, rows, recent, recent, next(reversed(old.generations), 0))
-        stored = db.execute(
-            "SELECT count(*), total((idx + 1) * status), (SELECT max(idx) FROM gen_metadata) FROM steps"
-        ).fetchone()
-        checksum = sum((index + 1) * step.status for index, step in rows.steps.items())
-        whole = stored == (len(rows.steps), checksum, next(reversed(rows.generations), None))
-        same_start = tail not in old.steps or old.steps[tail].at == rows.steps[tail].at
-        return rows if whole and same_start else None
+
+def _catch_up(db: sqlite3.Connection, rows: _Rows) -> bool:
+    """Decode the tail and the unfinished rows again. False if older rows have changed too, as after a rewind."""
+    tail = max(0, next(reversed(rows.steps), 0) - _TAIL)
+    before = rows.steps.get(tail)
+    unfinished = ", ".join([str(step.index) for step in rows.steps.values() if step.status in IN_FLIGHT])
+    recent = f"(idx >= {tail} OR idx IN ({unfinished}))"
+    _decode_rows(db, rows, recent, recent, next(reversed(rows.generations), 0))
+    stored = db.execute(
+        "SELECT count(*), total((idx + 1) * status), (SELECT max(idx) FROM gen_metadata) FROM steps"
+    ).fetchone()
+    checksum = sum((step.index + 1) * step.status for step in rows.steps.values())
+    whole: bool = stored == (len(rows.steps), checksum, next(reversed(rows.generations), None))
+    return whole and (before is None or before.at == rows.steps[tail].at)
 
 
 def _decode_rows(db: sqlite3.Connection, rows: _Rows, steps: str, marks: str, first_generation: int) -> None:
@@ -140,13 +145,17 @@ def _decode_rows(db: sqlite3.Connection, rows: _Rows, steps: str, marks: str, fi
     query = f"{_MARKS} WHERE idx IN (SELECT idx FROM steps WHERE {marks} AND {_MAY_SPEND}) ORDER BY idx"
     for index, kind, status, blob in db.execute(query):
         try:
-            rows.marks[index] = decode_mark(kind, status, blob)
+            mark = decode_mark(kind, status, blob)
+            rows.uncounted = rows.uncounted or mark != rows.marks.get(index)
+            rows.marks[index] = mark
         except DecodeError:
             rows.damaged.add(("step", index))
     query = f"SELECT idx, {_DATA} FROM gen_metadata WHERE idx >= ? ORDER BY idx"
     for index, blob in db.execute(query, (first_generation,)):
         try:
-            rows.generations[index] = decode_generation(blob)
+            generation = decode_generation(blob)
+            rows.uncounted = rows.uncounted or generation != rows.generations.get(index)
+            rows.generations[index] = generation
         except DecodeError:
             rows.damaged.add(("generation", index))
 

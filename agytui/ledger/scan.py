@@ -51,12 +51,16 @@ def scan_file(path: str) -> Scan:
         read = Reader(path, outline=True).read()
     except Unreadable as error:
         return Scan(path, "", settled, str(error))  # a lock or a permission can go without the file changing
+    return scan_of(read, before.text if before and settled else "", settled)
+
+
+def scan_of(read: Conversation, stamp: str, settled: bool) -> Scan:
     doing, model = activity(read, time.time()), read.context.model if read.context else ""
     models = {call.step: call.model for call in read.calls} if read.compactions else {}
     damaged = f"{plural(read.damaged_rows, 'row')} could not be decoded; the rest is counted"
     return Scan(
-        path,
-        before.text if before and settled else "",
+        read.path,
+        stamp,
         settled,
         damaged if read.damaged_rows else "",
         About(read.id, read.parent, read.title, read.workspace, model),

@@ -5,10 +5,14 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+import psutil
+
 from agytui.accounts.pool import load_accounts
 from agytui.errors import Problem
 from agytui.ledger import indexer
 from agytui.ledger.store import once_more_if_damaged, open_ledger
+
+_NICE = 15
 
 
 async def backfill(progress: indexer.Progress) -> None:
@@ -39,6 +43,7 @@ async def _run(module: str, progress: indexer.Progress) -> None:
 
 def serve(work: Callable[[indexer.Progress], None]) -> None:
     """The worker's side. If the dashboard is killed, the next word of progress ends it."""
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(_NICE, psutil.Process().nice())))
     try:
         once_more_if_damaged(lambda: work(lambda done, total: print(done, total, flush=True)))
     except Problem as problem:

@@ -11,9 +11,10 @@ from agytui.accounts.readings import load_reading
 from agytui.accounts.standing import Facts
 from agytui.agy.connect import is_connected
 from agytui.conversations import database
+from agytui.conversations.model import Conversation
 from agytui.errors import Problem
 from agytui.ledger import indexer, queries, texts
-from agytui.ledger.scan import Scan, scan_file
+from agytui.ledger.scan import Scan, scan_file, scan_of
 from agytui.ledger.store import ledgers_set_aside, once_more_if_damaged, open_ledger, set_aside_notice
 from agytui.supervisor.backfill import backfill
 from agytui.supervisor.events import Emit, Indexing, Surveyed, notice
@@ -57,7 +58,9 @@ class Bookkeeper:
             self._due.clear()
             paths, self._changed = self._changed, set()
             started = time.monotonic()
-            scans, gone = await asyncio.to_thread(_scan_newest, paths)
+            scans, gone = await asyncio.to_thread(
+                _scan_newest, paths, self._follower.conversation, self._follower.read_at
+            )
             if len(paths) > _FEW or gone:
                 self.rescan()
             for scan in scans:
@@ -126,11 +129,21 @@ class Bookkeeper:
         )
 
 
-def _scan_newest(paths: set[str]) -> tuple[list[Scan], list[str]]:
+def _scan_newest(
+    paths: set[str], followed: Conversation | None, read_at: database.Signature | None
+) -> tuple[list[Scan], list[str]]:
     """Scans of the few newest files, oldest first, and the paths that are gone."""
     signatures = {path: database.signature(path) for path in paths}
     by_age = sorted((signature.modified, path) for path, signature in signatures.items() if signature)
-    return [scan_file(path) for _, path in by_age[-_FEW:]], [path for path in paths if not signatures[path]]
+
+    def scan(path: str) -> Scan:
+        if not followed or path != followed.path:
+            return scan_file(path)
+        # The follower keeps this one read. If it is behind, the scan is unsettled and so is made again.
+        stamp = read_at.text if read_at and read_at == signatures[path] else ""
+        return scan_of(followed, stamp, bool(stamp))
+
+    return [scan(path) for _, path in by_age[-_FEW:]], [path for path in paths if not signatures[path]]
 
 
 def _is_live(entry: queries.Entry, now: float) -> bool:

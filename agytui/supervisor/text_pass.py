@@ -69,7 +69,4 @@ def _id_of(path: str) -> str:
 
 
 if __name__ == "__main__":
-    import psutil
-
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(5, psutil.Process().nice())))
     serve(index_texts)

@@ -5,6 +5,7 @@ import gc
 import importlib
 import importlib.resources
 import signal
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +35,7 @@ for _digit in "123456789":
     if isinstance(ANSI_SEQUENCES_KEYS, dict):
         ANSI_SEQUENCES_KEYS.pop(f"\x1b{_digit}", None)
 
+_THREAD_TURN = 0.001  # the longest that a reading thread keeps the screen waiting for the interpreter
 _ELSEWHERE = "That key works on the dashboard. Esc goes back to it."
 
 
@@ -76,7 +78,8 @@ class Agytui(App[str | None]):
         return self._dashboard
 
     def on_ready(self) -> None:
-        self.run_worker(self._supervise(), group="supervisor")
+        sys.setswitchinterval(_THREAD_TURN)
+        self.call_after_refresh(self.run_worker, self._supervise, group="supervisor")
         if not self.is_headless:  # a closed terminal must leave no agy behind
             loop = asyncio.get_running_loop()
             for number in system.STOP_SIGNALS:
