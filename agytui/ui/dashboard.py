@@ -6,6 +6,8 @@ from functools import cached_property
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.events import Resize
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.timer import Timer
 
@@ -29,8 +31,6 @@ _PAINT_PAUSE = 0.001
 
 class Dashboard(Screen[None]):
     AUTO_FOCUS = "TurnPane"
-    HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (64, "-narrow"), (110, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
@@ -56,6 +56,15 @@ class Dashboard(Screen[None]):
 
     def on_mount(self) -> None:
         self.set_interval(1, self.redraw)
+        self._fit(self.app.size)
+
+    def on_resize(self, event: Resize) -> None:
+        self._fit(event.size)
+
+    def _fit(self, size: Size) -> None:
+        """Textual's breakpoints apply only after the screen has been laid out and painted for the old ones."""
+        width, height = size
+        self.update_classes({"-tiny": width < 64, "-wide": width >= 110, "-tall": height >= 34}, animate=False)
 
     def take(self, event: Event) -> None:
         """The drawing waits until no more events do, and comes once a frame at most."""

@@ -111,14 +111,14 @@ async def keys_when_idle(bench):
 
 
 async def long_day(bench):
-    """Memory after 100,000 events, and before them but after 20,000 that fill the caches.
+    """Memory after 100,000 events, and before them but after 40,000 that fill the caches.
 
     A turn is 1,000 events: 900 deltas and 100 commits. Every fifth starts a new conversation.
     """
     home, memory, numbers = bench.home(), [], count()
     async with piped(bench, home, "") as pipe, running(bench, home) as probe:
         await probe.starts_with("Nothing to watch")
-        for conversation in range(24):
+        for conversation in range(28):
             pipe.conversation = f"day-{conversation}"
             await probe.after(*((CTRL_N, "new conversation") if conversation else ("i", "new line")))
             writer = None
@@ -128,7 +128,7 @@ async def long_day(bench):
                 writer.prompt("Proceed")
                 await a_turn(probe, pipe, writer, numbers)
             writer.close()
-            if conversation in (3, 23):
+            if conversation in (7, 27):
                 await probe.settle()
                 memory.append(probe.memory)
     return {"before": memory[0], "after": memory[1]}
