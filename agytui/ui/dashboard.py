@@ -38,7 +38,7 @@ class Dashboard(Screen[None]):
         self._compositor = NarrowCompositor()
         self._due: set[type[Pane | TurnPane]] = set()
         self._drawn_at = 0.0
-        self._resting = False
+        self._resting = self._skipping = False
 
     def compose(self) -> ComposeResult:
         yield TopBar(self.scene)
@@ -55,8 +55,15 @@ class Dashboard(Screen[None]):
         yield KeyBar(self.scene)
 
     def on_mount(self) -> None:
-        self.set_interval(1, self.redraw)
+        self.set_interval(1, self._tick)
         self._fit(self.app.size)
+
+    def _tick(self) -> None:
+        """At rest no stopwatch runs, and every other second will do."""
+        state = self.scene.activity(time.time())
+        self._skipping = not (self._skipping or self.scene.driving.phase != "idle" or (state and state.busy))
+        if not self._skipping:
+            self.redraw()
 
     def on_resize(self, event: Resize) -> None:
         self._fit(event.size)

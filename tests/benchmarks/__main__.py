@@ -15,18 +15,18 @@ import time
 import traceback
 from pathlib import Path
 
-from tests.benchmarks.rows import HEAD, Row
+from tests.benchmarks.rows import HEAD, OTHER
 from tests.benchmarks.setup import Bench
 
 
-def groups(only):
+def groups(only, others):
     """The rows whose name or module has this text, those together that come from the same runs."""
     found = {}
     for module in pkgutil.iter_modules([Path(__file__).parent]):
         if module.name != "__main__":
             for row in getattr(importlib.import_module(f"{__package__}.{module.name}"), "ROWS", ()):
-                if only.lower() in f"{module.name} {row[0]}".lower():
-                    found.setdefault((module.name, row[1]), []).append(Row(*row))
+                if only.lower() in f"{module.name} {row.what}".lower() and (only or others or row.place < OTHER):
+                    found.setdefault((module.name, row.ours), []).append(row)
     return sorted(found.values(), key=lambda rows: rows[0].place)
 
 
@@ -44,12 +44,13 @@ async def main():
     parser.add_argument("--seed", type=int, default=11)
     parser.add_argument("--rounds", type=int, help="in place of each row's own number")
     parser.add_argument("--only", default="", help="run the rows whose name or module has this text")
+    parser.add_argument("--all", action="store_true", help="also time the commands and screens that have no target")
     parser.add_argument("--histories", type=Path, help="keep the generated histories here, on the temporary disk")
     options = parser.parse_args()
     table, failed = [], False
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder).resolve(), options.seed, options.histories)
-        for rows in groups(options.only):
+        for rows in groups(options.only, options.all):
             started = time.monotonic()
             try:
                 results = await measure(bench, rows, options.rounds or rows[0].rounds)

@@ -208,6 +208,10 @@ ROWS = [
         for case, where in CASES.items()
     ),
     SECOND("agy processes started by a second turn", figure="second agy", baseline_figure="first agy"),
-    SECOND("Processes of any kind started by a second turn", figure="second", baseline_figure="first"),
+    SECOND(
+        "Any processes started by a second turn (git checkpoints)",
+        figure="second",
+        baseline_figure="first",
+    ),
     Row("Switching account with 5,000 steps open", large, "50", small, rounds=3),
 ]

@@ -14,7 +14,6 @@ from tests.benchmarks.rows import Row
 
 EMPTY = "empty Textual app"
 PAGE_UP = "\x1b[5~"
-IDLE_SECONDS = 10
 
 
 async def first_frame(bench, scale):
@@ -132,24 +131,25 @@ async def pruned_widgets(bench):
             return await workout(probe, 200, lambda number: feed(*writing.block(number)), partial(feed, "delta"))
 
 
-async def at_rest(probe):
+async def at_rest(probe, seconds):
+    """CPU time comes in ticks of 10 ms, so it takes a while to see a tenth of a percent."""
     await asyncio.sleep(2)
     await probe.settle()
     before, began = probe.cpu, time.monotonic()
-    await asyncio.sleep(IDLE_SECONDS)
+    await asyncio.sleep(seconds)
     return {"cpu": (probe.cpu - before) / (time.monotonic() - began), "memory": probe.memory}
 
 
 async def idle(bench):
     async with running(bench, bench.home(1, indexed=True)) as probe:
         await probe.starts_with("of 256K")
-        return await at_rest(probe)
+        return await at_rest(probe, 20)
 
 
 async def empty_idle(bench):
     async with running(bench, bench.home(), PROGRAMS / "empty.py") as probe:
         await probe.starts_with("Floor")
-        return await at_rest(probe)
+        return await at_rest(probe, 5)
 
 
 async def opening(bench, steps):

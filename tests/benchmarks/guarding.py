@@ -6,9 +6,9 @@ from functools import cache
 from itertools import count
 
 from agytui.supervisor.view import view_of
-from tests.benchmarks.rows import Row
+from tests.benchmarks.commands import bare_python
+from tests.benchmarks.rows import OTHER, Row
 from tests.benchmarks.setup import timed
-from tests.benchmarks.watching import bare_python
 from tests.continuity.chat import Chat
 from tests.rig.rows import usage
 
@@ -80,16 +80,16 @@ async def view(bench):
     return time.perf_counter() - started
 
 
-def row(what, measure, target=None):
-    return Row(what, measure, "`python -c pass`", bare_python, target, rounds=15)
+def row(what, measure, target=None, place=OTHER):
+    return Row(what, measure, "`python -c pass`", bare_python, target, rounds=15, place=place)
 
 
 ROWS = [
-    row("`hook`, 5,000 steps, after a read", hook_after(lambda chat: chat.read(content=str(next(_numbers)))), 8),
-    row("`hook`, 5,000 steps, after a failed test", hook_after(fail), 8),
+    row("`hook`, 5,000 steps, after a read", hook_after(lambda chat: chat.read(content=str(next(_numbers)))), 8, 10),
+    row("`hook`, 5,000 steps, after a failed test", hook_after(fail), 8, 10),
     row("`hook`, a turn's first call, with its checkpoint", hook_after(Chat.ask)),
-    row("`statusline`, nothing new", status_after(lambda *_: None), 4),
-    row("`statusline`, new steps but no new model call", status_after(lambda chat, _: chat.edit()), 4),
-    row("`statusline`, a new model call and new quota", status_after(new_quota), 4),
+    row("`statusline`, nothing new", status_after(lambda *_: None), 4, 9),
+    row("`statusline`, new steps but no new model call", status_after(lambda chat, _: chat.edit()), 4, 9),
+    row("`statusline`, a new model call and new quota", status_after(new_quota), 4, 9),
     row("Working out the panes, 5,000 steps", view),
 ]

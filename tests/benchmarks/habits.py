@@ -4,8 +4,8 @@ import subprocess
 import time
 from functools import cache
 
+from tests.benchmarks.commands import bare_python
 from tests.benchmarks.rows import Row
-from tests.benchmarks.watching import bare_python
 
 COMPLETING = {"_AGYTUI_COMPLETE": "bash_complete", "COMP_WORDS": "agytui d", "COMP_CWORD": "1"}
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-import os
 import random
+import shutil
 import signal
 import sqlite3
 import statistics
@@ -18,6 +18,7 @@ from agytui.ledger.texts import STEP_BITS, phrase
 from tests.benchmarks.probe import running
 from tests.benchmarks.rows import Row
 from tests.benchmarks.setup import run, timed
+from tests.benchmarks.writing import Writer
 
 FRAME = 1 / 60
 PREFIXES = [word[:end] for word in ("unittest", "notes", "wrote") for end in range(1, len(word) + 1)]
@@ -66,10 +67,12 @@ def largest(home):
 
 
 async def again(bench):
-    """The files are shared and must stay as they are, so the ledger is told that the largest has changed."""
+    """The largest conversation gets another prompt: in a copy, since the files are shared."""
     home = indexed(bench, 1)
-    with closing(sqlite3.connect(home / "data" / "ledger.db")) as db, db:
-        db.execute("UPDATE files SET signature = 'older' WHERE path = ?", (os.fsencode(largest(home)),))
+    path = largest(home)
+    writer = Writer(shutil.copyfile(path, home / "copy.db"))
+    writer.prompt()
+    writer.close().replace(path)
     return {"time": report(bench, home)}
 
 
@@ -133,9 +136,9 @@ SEARCH = "History search, scale 1, key press → list"
 ten, small, large = partial(first, scale=10), partial(others, scale=1), partial(others, scale=10)
 few, many = partial(screens, scale=1), partial(screens, scale=10)
 ROWS = [
-    Row(f"{FIRST}: time", first, "ccusage", peer, 0.5, figure="time", place=1),
-    Row(f"{FIRST}: peak memory", first, "ccusage", peer, 0.5, "MB", "memory", place=1),
-    Row("The same again, largest conversation changed", again, "ccusage", peer, 0.1, figure="time", place=2),
+    Row(f"{FIRST}: time", first, "ccusage", peer, 0.5, figure="time", rounds=5, place=1),
+    Row(f"{FIRST}: peak memory", first, "ccusage", peer, 0.5, "MB", "memory", rounds=5, place=1),
+    Row("The same again, largest conversation changed", again, "ccusage", peer, 0.1, figure="time", rounds=5, place=2),
     Row(f"{TEN}: time", ten, "scale 1", first, 11, figure="time", rounds=3, place=3),
     Row(f"{TEN}: peak memory", ten, "scale 1", first, 1.5, "MB", "memory", rounds=3, place=3),
     Row(SEARCH, few, "2 × the bare query + a frame", bare_search, 1, figure="key", rounds=3, place=12),

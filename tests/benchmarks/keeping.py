@@ -3,9 +3,9 @@
 import os
 from functools import cache
 
+from tests.benchmarks.commands import a_conversation
 from tests.benchmarks.rows import Row
 from tests.benchmarks.setup import run, timed
-from tests.benchmarks.watching import a_conversation
 
 # The dashboard saves from a process that is already running.
 TAKE = """
@@ -68,8 +68,8 @@ async def export(bench):
 
 
 ROWS = [
-    Row("Checkpoint of 20,000 files with 3 changed", checkpoint, "`git status`", git_status, 3),
-    Row("The same as `checkpoint save`, with Python's start", checkpoint_command, "`git status`", git_status),
+    Row("Checkpoint of 20,000 files with 3 changed", checkpoint, "`git status`", git_status, 3, place=11),
+    Row("The same as `checkpoint save`, with Python's start", checkpoint_command, "`git status`", git_status, place=11),
     Row("`checkpoint restore` of 3 files there", restore_command, "`git status`", git_status),
     Row("`handoff`, largest conversation", handoff, "`export`", export, limit=1400),
 ]

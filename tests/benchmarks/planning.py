@@ -15,6 +15,7 @@ from statistics import fmean
 from agytui.continuity.forecast import PastTurn, Setting, forecast
 from agytui.continuity.routing import NEEDS
 from agytui.continuity.tasks import classify
+from tests.benchmarks.commands import status
 from tests.benchmarks.rows import Row
 from tests.benchmarks.setup import timed
 from tests.rig.shared import PROJECT, SHARED
@@ -100,10 +101,6 @@ def print_routing(path):
 
 async def plan(bench):
     return timed(bench.agytui, "plan", "Why does cart.py crash?", "--json", env=bench.env(bench.history))[0]
-
-
-async def status(bench):
-    return timed(bench.agytui, "status", "--json", env=bench.env(bench.history))[0]
 
 
 ROWS = [Row("`plan --json`", plan, "`status --json`", status)]

@@ -9,6 +9,8 @@ Measure = Callable[..., Awaitable[float | dict[str, float]]]
 
 # Measures give seconds, bytes, shares of 1 and counts.
 UNITS = {"ms": 1000, "s": 1, "MB": 1e-6, "%": 100, "": 1}
+OTHER = 100
+"""The place of the rows that are measured only on request."""
 HEAD = "| What | agytui | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|"
 
 
@@ -18,7 +20,7 @@ class Row(NamedTuple):
     baseline_name: str
     baseline: Measure
     target: float | None = None
-    """The highest ratio that passes."""
+    """The highest ratio, to two decimals, that passes."""
     unit: str = "ms"
     figure: str = ""
     """Which one, where a measure gives several. Rows of a module that have the same `ours` share their runs."""
@@ -27,7 +29,7 @@ class Row(NamedTuple):
     limit: float | None = None
     """In place of a target: the most that agytui's own figure may be, in the row's unit."""
     rounds: int = 9
-    place: float = 100
+    place: float = OTHER
     """Rows are printed in this order."""
 
     def line(self, results):

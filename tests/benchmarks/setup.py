@@ -71,12 +71,7 @@ class Bench:
     @cached_property
     def history(self):
         """A home folder with a scale-1 history."""
-        home = self.folder / "history"
-        shutil.copytree(self.generated(1), home / ".gemini" / "antigravity-cli")
-        return home
-
-    def forget_history(self):
-        shutil.rmtree(self.history / "data", ignore_errors=True)
+        return self.home(1, indexed=True, name="history")
 
     @cached_property
     def ccusage(self):
