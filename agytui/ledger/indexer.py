@@ -123,7 +123,7 @@ def _store(db: sqlite3.Connection, scan: Scan, account: str) -> None:
     if scan.conversation:
         [(key,)] = db.execute(_CONVERSATION, scan.conversation)
         owner = (key, account)
-        db.executemany(_CALLS, [row + owner for row in scan.calls])
+        db.executemany(_CALLS, (row + owner for row in scan.calls))
         db.executemany(_COMPACTIONS, [row + owner for row in scan.compactions])
         db.executemany(_COLD_CALL, scan.cold_calls)
         db.executemany(_WALL, [(*row, account) for row in scan.walls])

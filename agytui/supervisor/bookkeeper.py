@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from agytui import formats
 from agytui.accounts.pool import Account, Pool, account_of
@@ -11,10 +12,9 @@ from agytui.accounts.readings import load_reading
 from agytui.accounts.standing import Facts
 from agytui.agy.connect import is_connected
 from agytui.conversations import database
-from agytui.conversations.model import Conversation
 from agytui.errors import Problem
 from agytui.ledger import indexer, queries, texts
-from agytui.ledger.scan import Scan, scan_file, scan_of
+from agytui.ledger.scan import Scan
 from agytui.ledger.store import ledgers_set_aside, once_more_if_damaged, open_ledger, set_aside_notice
 from agytui.supervisor.backfill import backfill
 from agytui.supervisor.events import Emit, Indexing, Surveyed, notice
@@ -55,12 +55,11 @@ class Bookkeeper:
     async def _keep_up(self) -> None:
         while True:
             await self._due.wait()
+            await self._follower.opened.wait()
             self._due.clear()
             paths, self._changed = self._changed, set()
             started = time.monotonic()
-            scans, gone = await asyncio.to_thread(
-                _scan_newest, paths, self._follower.conversation, self._follower.read_at
-            )
+            scans, gone = await asyncio.to_thread(_scan_newest, paths, self._follower.scanner())
             if len(paths) > _FEW or gone:
                 self.rescan()
             for scan in scans:
@@ -81,9 +80,11 @@ class Bookkeeper:
     async def _catch_up(self) -> None:
         while True:
             await self._backlog.wait()
+            await self._follower.opened.wait()
             self._backlog.clear()
             try:
-                if waiting := await asyncio.to_thread(once_more_if_damaged, self._index_if_few):
+                index = partial(self._index_if_few, self._follower.scanner())
+                if waiting := await asyncio.to_thread(once_more_if_damaged, index):
                     self._emit(Indexing(0, waiting))
                     await backfill(lambda done, total: self._emit(Indexing(done, total)))
                 await asyncio.to_thread(texts.forget_deleted)
@@ -93,13 +94,13 @@ class Bookkeeper:
             self._emit(Indexing(0, 0))
             self.note()
 
-    def _index_if_few(self) -> int:
+    def _index_if_few(self, scan: Callable[[str], Scan]) -> int:
         """Gives the number of files that still wait."""
         with open_ledger() as db:
             files = indexer.changed_files(db, self._pool().accounts)
             if len(files) > _FEW:
                 return len(files)
-            indexer.store(db, [scan_file(path) for path in files], files)
+            indexer.store(db, [scan(path) for path in files], files)
             return 0
 
     def _record(self, scans: list[Scan], gone: list[str]) -> Surveyed:
@@ -129,20 +130,10 @@ class Bookkeeper:
         )
 
 
-def _scan_newest(
-    paths: set[str], followed: Conversation | None, read_at: database.Signature | None
-) -> tuple[list[Scan], list[str]]:
+def _scan_newest(paths: set[str], scan: Callable[[str], Scan]) -> tuple[list[Scan], list[str]]:
     """Scans of the few newest files, oldest first, and the paths that are gone."""
     signatures = {path: database.signature(path) for path in paths}
     by_age = sorted((signature.modified, path) for path, signature in signatures.items() if signature)
-
-    def scan(path: str) -> Scan:
-        if not followed or path != followed.path:
-            return scan_file(path)
-        # The follower keeps this one read. If it is behind, the scan is unsettled and so is made again.
-        stamp = read_at.text if read_at and read_at == signatures[path] else ""
-        return scan_of(followed, stamp, bool(stamp))
-
     return [scan(path) for _, path in by_age[-_FEW:]], [path for path in paths if not signatures[path]]
 
 

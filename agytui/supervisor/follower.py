@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from agytui.conversations import database
 from agytui.conversations.activity import activity
 from agytui.conversations.model import Conversation, Reply
 from agytui.conversations.reader import Reader
-from agytui.ledger.scan import Scan
+from agytui.ledger.scan import Scan, scan_file, scan_of
 from agytui.supervisor.events import Emit, Viewed, ViewFailed
 from agytui.supervisor.view import view_of
 
@@ -27,8 +28,11 @@ class Follower:
         self.driving = False
         self.driven = ""
         """The file of the conversation that we drive, which agy may not have written yet."""
-        self.read_at: database.Signature | None = None
-        """The file's, if it had settled when `conversation` was read."""
+        self.opened = asyncio.Event()
+        """Clear during the first read of a conversation."""
+        self.opened.set()
+        self._read_at: database.Signature | None = None
+        """The file's, if it had settled when it was last read."""
         self._viewed: Viewed | None = None
         self._emit = emit
         self._reader: Reader | None = None
@@ -48,8 +52,22 @@ class Follower:
         """A conversation that the person `picked` stays until they start a turn in another."""
         self._picked_at, self._passed_over = time.time() if picked else 0, None
         if path != self.path:
-            self._reader, self._viewed, self.read_at, self.held = Reader(path), None, None, False
+            self._reader, self._viewed, self._read_at, self.held = Reader(path), None, None, False
+            self.opened.clear()
             self._wake.set()
+
+    def scanner(self) -> Callable[[str], Scan]:
+        """`scan_file`, for another thread, that spares the followed file a second read."""
+        followed, read_at = self.conversation, self._read_at
+
+        def scan(path: str) -> Scan:
+            if not followed or path != followed.path:
+                return scan_file(path)
+            # If we are behind, the scan is unsettled, and so is made again.
+            stamp = read_at.text if read_at and read_at == database.signature(path) else ""
+            return scan_of(followed, stamp, bool(stamp))
+
+        return scan
 
     def touch(self) -> None:
         """The file has changed."""
@@ -91,7 +109,10 @@ class Follower:
                     await self._wake.wait()
             woken = self._wake.is_set()
             self._wake.clear()
+            reader = self._reader
             pause = await self._read(woken)
+            if reader is self._reader:
+                self.opened.set()
             self._reconsider()
             pause = pause or (_PULSE if self._passed_over and not self.held else None)
 
@@ -102,7 +123,7 @@ class Follower:
             return None
         signature = database.signature(reader.path)
         unsettled = signature is not None and not signature.settled
-        unchanged = not woken and signature is not None and signature == self.read_at
+        unchanged = not woken and signature is not None and signature == self._read_at
         try:
             viewed = await asyncio.to_thread(_view, reader, self._viewed, unchanged)
         except database.Unreadable as error:
@@ -113,7 +134,7 @@ class Follower:
                 self._emit(ViewFailed(reader.path, str(error)))
             return _PULSE if signature else None
         if reader is self._reader:
-            self.read_at = None if unsettled else signature
+            self._read_at = None if unsettled else signature
         if viewed and reader is self._reader:
             self._viewed = viewed
             self._emit(viewed)
