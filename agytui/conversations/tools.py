@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Mapping
 
 import msgspec
@@ -84,7 +85,7 @@ def describe_tool(head: Step, name: str, arguments: Mapping[str, object]) -> Too
         target = target or _first(arguments, *_COMMENTARY)
         rest = {key: value for key, value in arguments.items() if key not in _COMMENTARY}
         details = excerpt(json.dumps(rest, ensure_ascii=False, indent=1).encode(errors="replace"), READ_LIMIT)
-    tool = Tool(head.index, head.status, head.at, head.ended, one_line(name), action, target, details)
+    tool = Tool(head.index, head.status, head.at, head.ended, sys.intern(one_line(name)), action, target, details)
     if action in ("write", "edit"):
         chunks = _listed(arguments, "ReplacementChunks")
         return _with_diff(tool, [line for chunk in chunks for line in _requested_change(chunk)])

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -39,6 +40,7 @@ class Follower:
         self._picked_at = 0.0
         self._passed_over: Scan | None = None
         self._wake = asyncio.Event()
+        self._thread = ThreadPoolExecutor(1)  # each thread that reads a long conversation keeps a heap of that size
 
     @property
     def path(self) -> str | None:
@@ -125,7 +127,7 @@ class Follower:
         unsettled = signature is not None and not signature.settled
         unchanged = not woken and signature is not None and signature == self._read_at
         try:
-            viewed = await asyncio.to_thread(_view, reader, self._viewed, unchanged)
+            viewed = await asyncio.wrap_future(self._thread.submit(_view, reader, self._viewed, unchanged))
         except database.Unreadable as error:
             if reader is self._reader and reader.path == self.driven and not (signature and signature.size):
                 self._emit(view_of(Conversation(Path(reader.path).stem, reader.path)))
