@@ -86,6 +86,6 @@ async def test_the_demo_plays_through_and_leaves_nothing(home, tmp_path):
         terminal.press("h")
         await terminal.shows("Hand off to a fresh", "word for word")
         terminal.press("\x1b")
-        await terminal.shows("q quit")
+        await terminal.until(lambda: "word for word" not in terminal.text)
         assert await terminal.quit() == 0
     assert os.listdir(home.path) == os.listdir(scratch) == []

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from agytui.agy.stream import Stream
+from agytui.conversations.database import signature
 from agytui.conversations.model import Conversation, Prompt, Reply, Status
+from agytui.ledger.store import open_ledger
 from agytui.paths import private_dir
 from agytui.supervisor.events import Driving, Streamed
 from agytui.supervisor.view import view_of
@@ -175,3 +177,19 @@ async def test_repainting_in_parts_leaves_the_screen_as_a_full_repaint_would(hom
         await terminal.shows("esc close")
         terminal.press("\x1b")
         await terminal.until(lambda: [line[38:] for line in terminal.text.split("\n")[1:-1]] == in_parts, 10)
+
+
+async def test_the_ledger_gets_the_calls_of_the_conversation_on_the_screen(home):
+    built = Builder(home.root / "a.db")
+    built.prompt()
+    built.reply(usage(100), "First.")
+
+    def settled_calls():
+        with open_ledger() as db:
+            signed = db.execute("SELECT signature FROM files").fetchall() == [(signature(str(built.path)).text,)]
+            return signed and db.execute("SELECT sum(input) FROM calls").fetchone()[0]
+
+    async with dashboard() as screen:
+        await screen.until(lambda: settled_calls() == 100)
+        built.reply(usage(20), "Second.")
+        await screen.until(lambda: settled_calls() == 120)
