@@ -184,12 +184,12 @@ async def test_the_ledger_gets_the_calls_of_the_conversation_on_the_screen(home)
     built.prompt()
     built.reply(usage(100), "First.")
 
-    def settled_calls():
+    def stored(query):
         with open_ledger() as db:
-            signed = db.execute("SELECT signature FROM files").fetchall() == [(signature(str(built.path)).text,)]
-            return signed and db.execute("SELECT sum(input) FROM calls").fetchone()[0]
+            return db.execute(query).fetchone()[0]
 
     async with dashboard() as screen:
-        await screen.until(lambda: settled_calls() == 100)
+        await screen.until(lambda: stored("SELECT sum(input) FROM calls") == 100)
         built.reply(usage(20), "Second.")
-        await screen.until(lambda: settled_calls() == 120)
+        await screen.until(lambda: stored("SELECT sum(input) FROM calls") == 120)
+        await screen.until(lambda: stored("SELECT signature FROM files") == signature(str(built.path)).text)
