@@ -90,7 +90,8 @@ def state(account: Account, shown: Sequence[Bar]) -> State:
         return account.trouble or "disabled"
     blocked = {bar.pool for bar in shown if bar.blocked}
     if blocked:
-        return "limited" if any(bar.pool not in blocked for bar in shown) else "spent"
+        unread = all(bar.note == "error" for bar in shown)  # so the other pools are unknown
+        return "limited" if unread or any(bar.pool not in blocked for bar in shown) else "spent"
     return "ready" if account.kind != "personal" or any(bar.remaining is not None for bar in shown) else "unknown"
 
 

@@ -6,6 +6,7 @@ import click
 
 from agytui.cli.lookup import read_conversation
 from agytui.cli.output import warn
+from agytui.continuity.env_values import fit_to_share
 from agytui.conversations.markdown import export, to_markdown
 from agytui.formats import plural
 
@@ -23,7 +24,7 @@ def command(prefix: str, output: Path | None) -> None:
     agytui export 3f2a | less
     agytui export 3f2a -o refactor.md
     """
-    conversation = read_conversation(prefix)
+    conversation = fit_to_share(read_conversation(prefix))
     if output and str(output) != "-":
         export(conversation, output.expanduser())
     else:

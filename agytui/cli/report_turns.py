@@ -13,7 +13,7 @@ from agytui.ledger.periods import Period
 from agytui.ledger.turn_costs import Cost, TurnCost, add_prompts, turn_costs
 from agytui.text import one_line
 
-_SHOWN = 20
+_SHOWN = 15
 _COLUMNS = ("key", "conversation", "step", "at", "title", "prompt", "calls", "total", *Cost._fields, "estimated")
 
 
@@ -46,5 +46,5 @@ def _show(turns: list[TurnCost], count: int) -> None:
 
 def _line(turn: TurnCost) -> list[str]:
     said = turn.prompt or turn.title or ("(untitled)" if turn.path else "(deleted)")
-    about = [f"{datetime.fromtimestamp(turn.at):%Y-%m-%d %H:%M}", turn.conversation[:8], one_line(said, 28)]
+    about = [f"{datetime.fromtimestamp(turn.at):%Y-%m-%d %H:%M}", turn.conversation[:8], one_line(said, 24)]
     return [*about, turn.figure("total"), *map(turn.figure, Cost._fields)]

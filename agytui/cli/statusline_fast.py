@@ -41,7 +41,9 @@ def _line(account: str, payload: Payload, now: float) -> str:
     line = compose(account, payload, now)
     kept = key, now, _states(line.files), _written(line) if line.settled else None, line
     with suppress(OSError):
-        (private_dir(_FOLDER) / slot).write_bytes(json.dumps(kept).encode())
+        path = private_dir(_FOLDER) / slot
+        path.touch(mode=0o600)
+        path.write_bytes(json.dumps(kept).encode())
     return line.text
 
 

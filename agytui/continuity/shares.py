@@ -52,9 +52,9 @@ def allowances(stock: Stock, budgets: Budgets, works: Collection[Work]) -> dict[
 
 
 def attribute(stock: Stock, taken: Mapping[Work, float]) -> dict[Work, float]:
-    """Scale what the ledger says each kind has `taken` to what is really gone. Use on other machines is nobody's."""
+    """What the ledger says each kind has `taken`, but no more than is really gone. Use elsewhere is nobody's."""
     gone, counted = 1 - (stock.left or 0), sum(taken.values())
     if stock.left is None or not counted:
         return {}
-    scale = min(1, gone / counted) if stock.rate.learned else gone / counted
+    scale = min(1, gone / counted)
     return {work: part * scale for work, part in taken.items()}

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from agytui.continuity import task_terms, task_weights
+from agytui.continuity.handoff.record import HEADING
 from agytui.continuity.task_cues import CUES, GO_ON, OUTPUT, SIMPLIFIED, SUPPOSED, Task
 from agytui.text import clean, one_line
 
@@ -61,7 +62,7 @@ class Signs(NamedTuple):
 
 def classify(prompt: str, previous: Task | None = None) -> Classed:
     """`previous` is the class of the conversation's last prompt, which a bare "go on" keeps."""
-    if goes_on(prompt):
+    if goes_on(prompt) or prompt.startswith(HEADING):  # a handoff quotes errors, which is not to ask about them
         return Classed(previous or "file", "")
     found = signs(prompt)
     weights = task_weights.fitted()

@@ -9,6 +9,8 @@ from agytui.accounts.pool import Account, Pool
 from agytui.accounts.scheduler import blocking, propose_account, propose_model
 from agytui.accounts.standing import Facts
 from agytui.agy.session import Choice
+from agytui.config.loading import current_config
+from agytui.continuity.models import tier_of
 
 ATTEMPTS = 3
 """How often one prompt is taken up again unattended."""
@@ -31,7 +33,11 @@ def remedies(
     active = pool.current
     own = next(facts for facts in known if facts.account.id == active.id)
     others = [f for f in known if f is not own and (not unattended or rules.may_rotate(active, f.account))]
-    offered = {choice.value: choice for choice in models if choice.value not in pool.hidden_models}
+    routing = current_config().routing
+    # The nearest in ability first, and of two equally near, the cheaper.
+    tiers = {choice.value: tier_of(choice.value, routing) - tier_of(model, routing) for choice in models}
+    nearest = sorted(models, key=lambda choice: (abs(tiers[choice.value]), tiers[choice.value]))
+    offered = {choice.value: choice for choice in nearest if choice.value not in pool.hidden_models}
     bar = blocking(own, model, now)
     return Remedies(
         bar.label if bar else model,

@@ -11,8 +11,10 @@ from agytui.conversations.activity import activity
 from agytui.conversations.gauge import gauge_of
 from agytui.conversations.reader import Reader
 from agytui.formats import HOUR, rfc3339
+from tests.rig.home import PROGRAM
 from tests.rig.rows import Builder, encode, usage
 from tests.rig.screen import dashboard
+from tests.rig.terminal import Terminal
 
 
 def test_a_command_that_outlives_its_turn_is_not_work(home):
@@ -79,3 +81,22 @@ async def test_lists_keep_their_numbers_and_a_huge_output_keeps_both_ends(home):
     assert command.output.startswith("FIRST") and command.output.endswith("\nLAST") and "50%" not in command.output
     async with dashboard() as screen:
         await screen.shows("1 One", "2 Two", "3 Three")
+
+
+def test_an_export_masks_the_values_of_the_workspaces_env_file(home):
+    (home.path / ".env").write_text("STRIPE=zzqq_plain*value-77\n")
+    built = Builder(home.root / "a.db")
+    built.prompt("x" * 70 + " zzqq_plain*value-77")
+    built.tool("read_file", {"Path": str(home.path / ".env")})
+    built.reply(usage(1), "It is zzqq_plain*value-77.")
+    built.close()
+    exported = home.run("export", "a").stdout
+    assert "It is [hidden]." in exported and "zzqq" not in exported
+
+
+async def test_a_wide_report_fits_the_terminal(home, recorded):
+    home.add(recorded["long"].path)
+    with Terminal(PROGRAM, "report", "--by", "turn", size=(80, 24)) as terminal:
+        await terminal.shows("No room for", "open one's conversation")
+    heading, row = terminal.text.splitlines()[:2]
+    assert "Total" in heading and "Read the catalog." in row

@@ -96,7 +96,7 @@ async def test_without_rotation_it_changes_model_and_keeps_the_account(agy):
     agy.script(WALL, "Finished.")
     async with driving(agy) as (driver, _):
         assert (await driver.submit("Go")).kind == "done"
-    assert load_pool().active == "main" and not agy.recorded("prompt")[-1]["model"].startswith("gemini")
+    assert load_pool().active == "main" and "sonnet" in agy.recorded("prompt")[-1]["model"]  # and not the dearer Opus
 
 
 async def test_with_no_other_way_it_waits_for_the_reset(agy, monkeypatch):

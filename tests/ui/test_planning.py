@@ -141,4 +141,4 @@ async def test_the_quota_pane_has_every_bucket_and_the_first_to_run_out_while_ty
         await opened(screen)
         await screen.press("i", *"why")
         await screen.shows("debugging", "~59%/h · out", "Argon week")
-        assert (screen.text.count("not used yet"), "will last" in screen.text) == (3, False)
+        assert (screen.text.count("100%"), "will last" in screen.text) == (3, False)

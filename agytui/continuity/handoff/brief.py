@@ -8,6 +8,7 @@ from itertools import islice
 from agytui import formats
 from agytui.continuity.changes import state_of
 from agytui.continuity.checkpoints.exclusions import has_secret_name
+from agytui.continuity.env_values import without
 from agytui.continuity.handoff import record
 from agytui.continuity.handoff.files import ChangedFiles, files_read
 from agytui.continuity.handoff.markup import code, fenced
@@ -38,7 +39,6 @@ class _Writer:
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
         self._found = survey(conversation)
-        self._secrets = sorted(self._found.secrets, key=len, reverse=True)
         self._files = ChangedFiles(self._found, self._without_known_secrets)
         self._requests = [(each, self._safe(each.text)) for each in record.requests(conversation)]
 
@@ -195,6 +195,4 @@ class _Writer:
         return mask(self._without_known_secrets(text))
 
     def _without_known_secrets(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, MASK)
-        return text
+        return without(self._found.secrets, text)

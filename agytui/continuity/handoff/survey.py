@@ -1,7 +1,6 @@
 """What the disk says about a conversation's work, including changes that its commands made and no step names."""
 
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,11 +8,10 @@ from msgspec import Struct
 
 from agytui.config.loading import current_config
 from agytui.continuity.changes import Touched, changed_files, read_files
-from agytui.continuity.checkpoints.disk import Unsaveable, read_entry
-from agytui.continuity.checkpoints.exclusions import has_secret_name
 from agytui.continuity.checkpoints.model import shown
 from agytui.continuity.checkpoints.scanning import Scan, check_suitable
 from agytui.continuity.checkpoints.store import Store
+from agytui.continuity.env_values import env_values, values_in
 from agytui.conversations.database import Unreadable
 from agytui.conversations.model import Conversation, Step, Tool
 from agytui.conversations.reader import Reader
@@ -21,9 +19,6 @@ from agytui.errors import Problem
 
 _SLACK_SECONDS = 2
 _JUST_BEFORE = 60
-_SECRET_FILE_LIMIT = 100_000
-_VALUE = re.compile(r"""^[^#\n=]*+= *+(?:"([^"\n]*+)"|'([^'\n]*+)'|(\S++))""", re.MULTILINE)
-_HARMLESS = re.compile(r".{0,7}|[a-z]{0,12}|(?:https?://)?(?:localhost|127\.0\.0\.1)(?::\d+)?/?")
 
 
 class Survey(Struct):
@@ -43,15 +38,11 @@ class Survey(Struct):
 def survey(conversation: Conversation) -> Survey:
     delegated = _subagent_steps(conversation)
     found = Survey(changed_files(conversation, delegated), read_files(conversation))
-    for file in (*found.edited, *found.read):
-        found.secrets |= _values(os.fsencode(file.path))
+    found.secrets = env_values(conversation.workspace, (*found.edited, *found.read))
     times = [moment for step in (*conversation.steps, *delegated) for moment in (step.at, step.ended) if moment]
     if not (conversation.workspace and os.path.isdir(conversation.workspace)):
         found.problem = "It is not on this disk." if conversation.workspace else "The conversation does not name it."
     elif times:
-        with suppress(OSError):
-            for name in os.listdir(root := os.fsencode(conversation.workspace)):
-                found.secrets |= _values(os.path.join(root, name))
         try:
             _search(found, conversation, min(times), max(times) + _SLACK_SECONDS)
         except Problem as problem:
@@ -73,7 +64,7 @@ def _search(found: Survey, conversation: Conversation, start: float, end: float)
             status = os.lstat(full_path)
             if (moment := max(status.st_mtime, status.st_ctime)) >= start and full_path not in edited:
                 dated.append((moment, path))  # a move changes the second time only
-        found.secrets |= _values(full_path) if b"env" in path else set()
+        found.secrets |= values_in(full_path) if b"env" in path else set()
     for moment, path in sorted(dated, reverse=True):
         if moment > end:
             found.later.append(shown(path))
@@ -104,12 +95,3 @@ def _subagent_steps(conversation: Conversation) -> list[Step]:
                 waiting.append(Reader(str(Path(conversation.path).with_name(f"{child}.db"))).read())
                 steps += waiting[-1].steps
     return steps
-
-
-def _values(path: bytes) -> set[str]:
-    if b"env" in os.path.basename(path).lower() and has_secret_name(path):
-        with suppress(Unsaveable, ValueError):
-            if entry := read_entry(os.path.realpath(path), _SECRET_FILE_LIMIT):
-                values = map("".join, _VALUE.findall(entry[1].decode(errors="replace")))
-                return {value for value in values if not _HARMLESS.fullmatch(value)}
-    return set()

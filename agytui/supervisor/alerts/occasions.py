@@ -58,7 +58,8 @@ def _occasions(
     turn, state = current_turn(conversation.steps), activity(conversation, now)
     if not turn:
         return
-    for trip in findings(conversation, config.breakers):
+    trips = findings(conversation, config.breakers)
+    for trip in trips:
         text = f"Breaker tripped: {trip.rule.replace('-', ' ')}"
         yield "breaker_tripped", (trip.step, trip.at), trip.at, text, trip.evidence
     for step in turn if state.state == "waiting" else ():
@@ -70,6 +71,9 @@ def _occasions(
     if (gauge := gauge_of(conversation)) and gauge.near and conversation.calls:
         text = f"Compaction is near: {wording.fill(gauge)}"
         yield "compaction_near", len(conversation.compactions), conversation.calls[-1].at, text, ""
+    answered = isinstance(turn[-1], Reply) and not turn[-1].calls_tools
+    if trips and trips[-1].step > turn[0].index and not answered:  # the trip has told of its end
+        return
     took = state.since - turn[0].at
     if state.state in ("failed", "died") or (state.state == "idle" and _ended_by_itself(conversation, turn[-1])):
         how = {"failed": "failed", "died": "was cut off"}.get(state.state, "finished")

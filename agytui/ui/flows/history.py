@@ -80,7 +80,7 @@ async def open_at(desk: Desk, path: str, step: int | None = None) -> bool:
     if step is not None and scene.steps:
         position = min(bisect_left(scene.steps, step, key=lambda it: it.index), len(scene.steps) - 1)
         pane.sheet.unfolded.add(step)
-        pane._select(position)
+        pane.select(position)
     return True
 
 
@@ -107,9 +107,10 @@ async def hand_off(desk: Desk, listed: Listed) -> None:
 
 async def export(desk: Desk, listed: Listed) -> None:
     """A name that cannot be used is asked for again."""
+    from agytui.continuity.env_values import fit_to_share
     from agytui.conversations import markdown
 
-    conversation = await _read(listed)
+    conversation = await asyncio.to_thread(fit_to_share, await _read(listed))
     question = "A new Markdown file. Whatever looks like a secret is masked."
     typed = formats.short_path(Path.home() / f"agy-{listed.id[:8]}.md")
     while True:

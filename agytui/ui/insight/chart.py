@@ -31,13 +31,13 @@ class Ink(NamedTuple):
 INKS = {
     "cache_read": Ink("cache", "accent", "░"),
     "input": Ink("input", "warn", "█"),
-    "answer": Ink("answer", "third", "▓"),
+    "answer": Ink("answer", "good", "▓"),
     "thinking": Ink("thinking", "second", "▒"),
     "retries": Ink("retries", "bad", "x"),
-    "subagents": Ink("subagents", "good", "+"),
+    "subagents": Ink("subagents", "third", "+"),
     "compaction": Ink("compaction", "muted", "#"),
 }
-_DISTINCT = ("cache_read", "input", "subagents", "thinking", "retries", "answer", "compaction")
+_DISTINCT = ("cache_read", "input", "answer", "thinking", "retries", "subagents", "compaction")
 
 
 def inks_for(names: Iterable[str]) -> dict[str, Ink]:

@@ -155,7 +155,7 @@ class TurnPane(Widget, can_focus=True):
             beyond = range(self._cursor + step, len(self.sheet.steps) if step > 0 else -1, step)
             target = next((position for position in beyond if self.sheet.block(position)), None)
             if target is not None:
-                self._select(target)
+                self.select(target)
             elif step > 0:
                 self.action_follow()
         self.redraw()
@@ -175,7 +175,7 @@ class TurnPane(Widget, can_focus=True):
         if (position := self._current()) is not None:
             self._view.hold(self.size.height)
             self.sheet.toggle(position)
-            self._select(position)
+            self.select(position)
             if self._view.top and self.sheet.steps[position].index not in self.sheet.unfolded:
                 self._scroll(0)  # at the end, this follows again
 
@@ -199,14 +199,14 @@ class TurnPane(Widget, can_focus=True):
         target = next((n for n in found[::step] if (n - here) * step > 0), found[::step][0])
         if steps[target].index not in self.sheet.unfolded:
             self.sheet.toggle(target)
-        self._select(target)
+        self.select(target)
 
     def _current(self) -> int | None:
         """The card under the cursor, or else the last in view."""
         shown = [block for block, _ in self._view.places(self.size.height)]
         return self._cursor if self._cursor in shown else next(reversed(shown), None)
 
-    def _select(self, position: int) -> None:
+    def select(self, position: int) -> None:
         self._cursor = position
         self._view.reveal(position, self.size.height)
         self.redraw()
