@@ -142,7 +142,7 @@ def test_only_a_spent_quota_is_a_wall(home, recorded):
     home.add(recorded["wall"].path)
     [account] = home.json("status")["accounts"]
     [bucket] = account["buckets"]
-    assert (account["state"], bucket["remaining"], bucket["blocked"]) == ("spent", 0, True)
+    assert (account["state"], bucket["remaining"], bucket["blocked"]) == ("limited", 0, True)
     assert moment(bucket["resets_at"]) == pytest.approx(time.time() + 7987, abs=900)
 
 

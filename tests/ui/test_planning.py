@@ -2,12 +2,13 @@
 
 import asyncio
 import time
+from types import SimpleNamespace
 
 from agytui.accounts.pool import change_account
 from agytui.accounts.readings import Reading, record_reading
 from agytui.accounts.refresh import refresh_quota
 from agytui.agy.quota import Bucket
-from agytui.continuity import plan_store
+from agytui.continuity import plan_store, shares
 from agytui.demo import standin
 from agytui.paths import data_dir
 from agytui.ui.flows import planning
@@ -108,10 +109,10 @@ async def test_an_empty_bucket_stops_and_paid_credits_are_asked_for(home, agy):
 
 
 async def test_shares_apply_only_once_set_and_a_spent_one_degrades(agy):
-    read = await one_pool(agy, 1_000_000)
+    read = await one_pool(agy, 4_000_000)
     async with dashboard((80, 24), agy.workspace) as screen:
         desk = await opened(screen)
-        await send(desk, DEBUG)
+        await send(desk, DEBUG + "\nThe log is empty." * 12_000)  # over 1% of the bucket
         await read()
         await screen.press("b")
         await screen.shows("not set, so none applies", "Gemini 5h")
@@ -142,3 +143,8 @@ async def test_the_quota_pane_has_every_bucket_and_the_first_to_run_out_while_ty
         await screen.press("i", *"why")
         await screen.shows("debugging", "~59%/h · out", "Argon week")
         assert (screen.text.count("100%"), "will last" in screen.text) == (3, False)
+
+
+def test_quota_that_went_elsewhere_is_charged_to_no_share():
+    stock = SimpleNamespace(left=0.09, rate=SimpleNamespace(learned=False))
+    assert shares.attribute(stock, {"fast": 0.01}) == {"fast": 0.01}

@@ -86,7 +86,7 @@ async def test_a_quota_error_overrides_the_bar(home, recorded):
 
 async def test_roots_that_appear_later_or_come_back(home, recorded):
     async with dashboard() as screen:
-        for name, root in (("retry", home.root), ("fix", home.gemini / "antigravity-acp" / "conversations")):
+        for name, root in (("fix", home.root), ("retry", home.gemini / "antigravity-acp" / "conversations")):
             home.add(recorded[name].path, root=root)
             await screen.shows(Reader(str(recorded[name].path)).read().title + " · watching")
         shutil.rmtree(home.gemini)
