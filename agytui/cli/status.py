@@ -118,4 +118,4 @@ def _print(facts: Facts, now: float) -> None:
         )
         print_table(("Bucket", "", "Left", ""), rows, text_columns=4)
     if not reading.buckets and facts.account.kind == "personal":
-        click.echo("No quota reading yet. Run `agytui connect` once, and one arrives whenever you use agy.")
+        click.echo("No quota reading yet. Once `agytui connect` has been run, one arrives whenever you use agy.")

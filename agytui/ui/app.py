@@ -20,6 +20,7 @@ from agytui import system
 from agytui.supervisor.events import Driving, Event
 from agytui.ui.bindings import KEYS
 from agytui.ui.dashboard import Dashboard
+from agytui.ui.key_gate import KeyGate
 from agytui.ui.keymap import key_for, read_key
 from agytui.ui.look import Look
 from agytui.ui.scene import Scene
@@ -72,6 +73,7 @@ class Agytui(App[str | None]):
         self._demo_missing = demo_missing
         self._dashboard = _Home(self.scene)
         self._loaded = asyncio.Event()
+        self._gate = KeyGate(self, super().on_event)
         self.look = Look(self, self.scene)
 
     def get_default_screen(self) -> Dashboard:
@@ -108,12 +110,18 @@ class Agytui(App[str | None]):
             self.desk.box.keep_draft()
             await self.desk.driver.close()
 
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            await self._gate.take(event)
+        else:
+            await super().on_event(event)
+
     async def action_flow(self, name: str, *arguments: object) -> None:
         await self._loaded.wait()
         if self.desk and (name in ("driving.leave", "driving.send") or self.screen is self._dashboard):
             from agytui.ui.flows.running import run_flow
 
-            self.run_worker(run_flow(self.desk, name, *arguments), group="flows")
+            self._gate.flow = self.run_worker(run_flow(self.desk, name, *arguments), group="flows")
         elif not self.screen.is_modal:
             self.notify(_ELSEWHERE)
 

@@ -88,7 +88,8 @@ class PromptBox(TextArea):
             line.redraw()
 
     def keep_draft(self) -> None:
-        prompts.save_draft(self.text)
+        """Our suggestion would mean nothing in the new conversation that a restart begins."""
+        prompts.save_draft("" if self.text == prompts.CONTINUE else self.text)
 
     def enter(self) -> None:
         self.screen.add_class("-typing")

@@ -162,3 +162,17 @@ async def test_plain_agy_opens_on_a_key_and_its_turn_is_watched(agy, home):
         terminal.press("/quit\n")
         await terminal.shows("Hello · watching", "Gemini 5h", "main@example.com")
         assert await terminal.quit() == 0
+
+
+async def test_keys_typed_ahead_go_to_the_screen_that_is_opening(agy, home, recorded):
+    home.add(recorded["fix"].path)
+    agy.add("second"), agy.add("third")
+    with Terminal(PROGRAM, agy.workspace) as terminal:
+        await terminal.shows("3 third")
+        terminal.press("I3")
+        await terminal.shows("Most expensive first")
+        terminal.press("\x1b")
+        await terminal.shows("3 third")
+        terminal.press("/shop")
+        await terminal.shows("History", " shop ", "match")
+    assert load_pool().active == "main"

@@ -25,16 +25,16 @@ _WHEEL = 3
 
 class TurnPane(Widget, can_focus=True):
     BINDINGS = [
-        Binding("up,k", "move(-1)", "Previous card"),
-        Binding("down,j", "move(1)", "Next card"),
-        Binding("pageup,ctrl+u", "page(-1)", "Page up"),
-        Binding("pagedown,ctrl+d", "page(1)", "Page down"),
-        Binding("home,g", "first", "To the start"),
-        Binding("end,G", "follow", "To the end, and follow it"),
-        Binding("enter,space", "fold", "Unfold or fold the card"),
-        Binding("y", "copy", "Copy the selection, or the card"),
-        Binding("left_square_bracket", "compaction(-1)", "Previous compaction"),
-        Binding("right_square_bracket", "compaction(1)", "Next compaction"),
+        Binding("up,k", "move(-1)", "Previous card", id="turn_previous_card"),
+        Binding("down,j", "move(1)", "Next card", id="turn_next_card"),
+        Binding("pageup,ctrl+u", "page(-1)", "Page up", id="turn_page_up"),
+        Binding("pagedown,ctrl+d", "page(1)", "Page down", id="turn_page_down"),
+        Binding("home,g", "first", "To the start", id="turn_to_start"),
+        Binding("end,G", "follow", "To the end, and follow it", id="turn_to_end"),
+        Binding("enter,space", "fold", "Unfold or fold the card", id="turn_fold"),
+        Binding("y", "copy", "Copy the selection, or the card", id="turn_copy"),
+        Binding("left_square_bracket", "compaction(-1)", "Previous compaction", id="turn_previous_compaction"),
+        Binding("right_square_bracket", "compaction(1)", "Next compaction", id="turn_next_compaction"),
     ]
 
     class HoldChanged(Message):
