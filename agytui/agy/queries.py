@@ -60,7 +60,9 @@ async def ask_quota(launch: Launch) -> tuple[Bucket, ...]:
         raise BecamePrompt("agy treated the quota request as a prompt")
     if reply.get("status") != "SUCCESS" or child(reply, "command").get("name") != "usage":
         raise Refused(_failure(done, text(reply, "error")))
-    return usage_buckets(reply["command"], time.time())
+    if not (buckets := usage_buckets(reply["command"], time.time())):
+        raise Problem("agy reported no quota buckets, or in an unknown format that needs a newer agytui.")
+    return buckets
 
 
 def _failure(done: Finished, error: str = "") -> Outcome:

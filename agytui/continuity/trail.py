@@ -14,7 +14,7 @@ from agytui.conversations.model import IN_FLIGHT, Checkpoint, Prompt, StepType
 from agytui.conversations.steps import decode_step, seconds
 
 _METADATA = "CAST(ifnull(metadata, '') AS BLOB)"
-_ROWS = f"""SELECT idx, CAST(step_type AS INT), CAST(status AS INT), {_METADATA},
+_ROWS = f"""SELECT idx, CAST(ifnull(step_type, 0) AS INT), CAST(ifnull(status, 0) AS INT), {_METADATA},
     CAST(ifnull(step_payload, '') AS BLOB) FROM steps"""
 _TURN = f"SELECT ifnull(max(idx), 0) FROM steps WHERE step_type = {StepType.PROMPT:d} AND status NOT IN ({{}})"
 _SUMMARIES = f"SELECT idx FROM steps WHERE step_type = {StepType.CHECKPOINT:d}"

@@ -36,7 +36,7 @@ T = TypeVar("T")
 _FORKS = (2, 6)
 _TAIL = 4
 _DATA = "CAST(ifnull(data, '') AS BLOB)"
-_HEAD = "idx, CAST(step_type AS INT), CAST(status AS INT)"
+_HEAD = "idx, CAST(ifnull(step_type, 0) AS INT), CAST(ifnull(status, 0) AS INT)"
 _STEPS = f"SELECT {_HEAD}, CAST(ifnull(step_payload, '') AS BLOB) FROM steps"
 _MARKS = f"SELECT {_HEAD}, CAST(ifnull(metadata, '') AS BLOB) FROM steps"
 # Prompts, notes and local tools never call a model, and skipping them halves the pages that a scan reads.
@@ -88,7 +88,7 @@ class Reader:
         if rows.uncounted:
             rows.uncounted = False
             generations = list(rows.generations.values())
-            calls = join_calls(generations, rows.marks, rows.steps)
+            calls = _calls(rows, generations)
             self._figures = tuple(calls), tuple(find_compactions(generations, rows.marks, rows.steps.values(), calls))
 
         name = clean(os.path.basename(self.path).removesuffix(".db"))
@@ -160,6 +160,22 @@ def _decode_rows(db: sqlite3.Connection, rows: _Rows, steps: str, marks: str, fi
             rows.damaged.add(("generation", index))
 
 
+def _calls(rows: _Rows, generations: list[Generation]) -> list[Call]:
+    try:
+        calls = join_calls(generations, rows.marks, rows.steps)
+    except DecodeError:  # a mark is decoded in full only when it is needed, so the damaged one is sought only now
+        for index, mark in list(rows.marks.items()):
+            try:
+                pb.Metadata.FromString(mark.metadata)
+            except DecodeError:
+                del rows.marks[index]
+                rows.damaged.add(("step", index))
+        calls = join_calls(generations, rows.marks, rows.steps)
+    if not calls and any(not (row.steps or row.model or row.error) for row in generations):
+        raise database.Unreadable("unknown format: no token counts can be found in it; update agytui")
+    return calls
+
+
 def newest_context(db: sqlite3.Connection) -> Context | None:
     query = f"SELECT idx = (SELECT min(idx) FROM gen_metadata), {_DATA} FROM gen_metadata ORDER BY idx DESC"
     for first, blob in db.execute(query):
@@ -209,4 +225,5 @@ def _title(steps: tuple[Step, ...], about: pb.Trajectory) -> str:
 
 def _workspace(about: pb.Trajectory) -> str:
     uri = next(filter(None, (*(workspace.uri for workspace in about.workspaces), *about.workspace_uris)), b"")
-    return one_line(clean(re.sub(r"^file://(/(?=[A-Za-z]:))?", "", unquote(uri))), 4096)
+    path = clean(re.sub(r"^file://(/(?=[A-Za-z]:))?", "", unquote(uri)))
+    return path[:4096].replace("\n", "\N{SYMBOL FOR LINE FEED}").replace("\t", "\N{SYMBOL FOR HORIZONTAL TABULATION}")
