@@ -39,11 +39,13 @@ def reset(bar: Bar, now: float, *, brief: bool = False) -> str:
 def age(reading: Reading, now: float) -> str:
     if not reading.buckets:
         return ""
-    return f"{formats.span(now - reading.at)} ago" + (", stale" if is_stale(reading, now) else "")
+    ago = "age unknown" if now - reading.at < -formats.MINUTE else f"{formats.span(now - reading.at)} ago"
+    return ago + (", stale" if is_stale(reading, now) else "")
 
 
 def is_stale(reading: Reading, now: float) -> bool:
-    return bool(reading.buckets) and now - reading.at > STALE_SECONDS
+    """So is one from the future, whose age is unknown: the clock has been set back."""
+    return bool(reading.buckets) and not -formats.MINUTE <= now - reading.at <= STALE_SECONDS
 
 
 def settings(account: Account, pool: Pool) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from agytui.errors import Problem
+from agytui.errors import Problem, system_errors_named
 from agytui.text import clean
 
 if TYPE_CHECKING:
@@ -73,7 +73,8 @@ class _Commands(click.Group):
         if os.environ.get("NO_COLOR"):
             ctx.color = False
         try:
-            return super().invoke(ctx)
+            with system_errors_named():
+                return super().invoke(ctx)
         except Problem as problem:
             raise click.ClickException(clean(str(problem))) from problem
 

@@ -76,7 +76,7 @@ def _line(facts: Facts, now: float) -> str:
     if account.trouble or not account.enabled:
         parts = [state(account, shown).replace("_", " ")]
     elif wording.is_stale(facts.reading, now):
-        parts.append(f"{formats.span(now - facts.reading.at)} ago")
+        parts.append(wording.age(facts.reading, now).removesuffix(", stale"))
     said = " · ".join(parts) or ("no reading" if account.kind == "personal" else account.kind)
     return re.sub(r"[#$`]", "_", f"{account.name}: {said}")  # tmux and prompts would expand these
 

@@ -4,7 +4,7 @@ import asyncio
 import os
 import threading
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from pathlib import Path
 
 import watchfiles
@@ -20,7 +20,8 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
     """Yield the paths that changed, with a -wal given as its database.
 
     None means that watching has started afresh, so that anything may have changed before. `folders` is asked again
-    whenever a folder comes or goes. Nothing is watched recursively: `brain/` alone can hold thousands of folders.
+    whenever a folder comes or goes, and every few seconds, since one that is moved away or cannot be made yet raises
+    no event. Nothing is watched recursively: `brain/` alone can hold thousands of folders.
     """
     polling = False
     while True:
@@ -34,6 +35,7 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
             recursive=False,
             force_polling=polling or None,
             ignore_permission_denied=True,
+            yield_on_timeout=True,
         )
         upcoming = asyncio.ensure_future(anext(events))
         async with aclosing(events):
@@ -48,12 +50,10 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
                     if any(change == watchfiles.Change.deleted and Path(path) in watched for change, path in changes):
                         break
                     upcoming = asyncio.ensure_future(anext(events))
-                    yield {
-                        _as_given(path, watched).removesuffix("-wal")
-                        for path in paths
-                        if path.endswith((*_FILES, _FOLDER_LISTS))
-                    }
-                    same = all(path.endswith(_FILES) for path in paths) or _resolved(folders()) == watched
+                    if known := {path for path in paths if path.endswith((*_FILES, _FOLDER_LISTS))}:
+                        yield {_as_given(path, watched).removesuffix("-wal") for path in known}
+                    only_files = bool(paths) and all(path.endswith(_FILES) for path in paths)
+                    same = only_files or _resolved(folders()) == watched
             except* (FileNotFoundError, RuntimeError):  # a folder has gone, or a file's name is not UTF-8
                 await asyncio.sleep(_RESTART_SECONDS)
             except* OSError:  # the system has no file watches left
@@ -65,11 +65,16 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
                 await asyncio.gather(upcoming, return_exceptions=True)
 
 
-def _resolved(folders: set[Path]) -> dict[Path, str]:
-    return {folder: os.path.realpath(folder) for folder in folders}
+def _resolved(folders: set[Path]) -> dict[Path, tuple[str, int]]:
+    """Each one's real path and inode."""
+    found = {}
+    for folder in folders:
+        with suppress(OSError):
+            found[folder] = os.path.realpath(folder), folder.stat().st_ino
+    return found
 
 
-def _as_given(path: str, watched: dict[Path, str]) -> str:
+def _as_given(path: str, watched: dict[Path, tuple[str, int]]) -> str:
     """macOS reports paths with their links resolved."""
     parent, name = os.path.split(path)
-    return next((str(folder / name) for folder, real in watched.items() if real == parent), path)
+    return next((str(folder / name) for folder, (real, _) in watched.items() if real == parent), path)

@@ -35,6 +35,7 @@ class ParkedWatch:
         self._wake.set()
 
     async def run(self) -> None:
+        trouble = ""
         while True:
             self._wake.clear()
             try:
@@ -44,11 +45,12 @@ class ParkedWatch:
                 for task in self.tasks:
                     if is_due(task, time.time()) and not task.announced and parking.claim(task, "announced"):
                         self._emit(QuotaBack(task))
+                trouble = ""
             except Problem as problem:
-                self._emit(notice("warn", str(problem)))
-                return
+                if str(problem) != trouble:
+                    self._emit(notice("warn", trouble := str(problem)))
             waits = (task.resets_at + recovery.AFTER_RESET - time.time() for task in self.tasks if task.resets_at)
-            pause = min([_LOOK_SECONDS, *(wait for wait in waits if wait > 0)]) if self.tasks else None
+            pause = min([_LOOK_SECONDS, *(wait for wait in waits if wait > 0)]) if self.tasks or trouble else None
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._wake.wait(), pause)
 

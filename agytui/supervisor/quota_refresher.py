@@ -8,7 +8,7 @@ from agytui.accounts import rules
 from agytui.accounts.pool import Account, load_pool
 from agytui.accounts.readings import load_reading
 from agytui.accounts.refresh import refresh_quota
-from agytui.errors import Problem
+from agytui.errors import Problem, system_errors_named
 from agytui.formats import HOUR, MINUTE
 from agytui.supervisor.events import Emit, notice
 
@@ -49,7 +49,8 @@ class QuotaRefresher:
             self._asked_at[account.id] = time.time()
             self._used.discard(account.id)
             self._failures[account.id] = self._failures.get(account.id, 0) + 1
-            await refresh_quota(account)
+            with system_errors_named():
+                await refresh_quota(account)
             self._failures[account.id] = 0
 
     async def run(self) -> None:

@@ -143,8 +143,10 @@ def test_old_checkpoints_and_abandoned_workspaces_go(shop, home, monkeypatch):
     taken = [take(shop, "") for _ in range(4)]
     later = time.time() + 31 * 86400
     monkeypatch.setattr(time, "time", lambda: later)
+    next_to_newest = take(shop, "")
+    later += 2 * 86400
     newest = take(shop, "")
-    assert listed(shop) == [newest, taken[3], taken[2]]
+    assert listed(shop) == [newest, next_to_newest, taken[3]]
     assert not Store(other).path.exists()
 
 

@@ -16,7 +16,7 @@ from agytui.continuity.checkpoints.store import REFS, Store
 
 MOST = 500
 ALWAYS_KEPT = 3
-"""The newest are spared by the cap on age, so that a jump of the clock cannot take them all."""
+"""The newest are spared by the cap on age."""
 _MOST_PACKS = 100
 
 
@@ -41,12 +41,20 @@ def tidy(store: Store, limits: Checkpoints, checkpoints: list[Checkpoint], newes
     def too_large() -> bool:
         return sum(pack.stat().st_size for pack in _packs(store)) > limits.max_store_mb * MEGABYTE
 
-    drop(expired(checkpoints, limits, time.time()))
+    now = _proven_time(store, checkpoints)
+    drop(expired(checkpoints, limits, now))
     if len(_packs(store)) > _MOST_PACKS or too_large():
         _repack(store, checkpoints, needed)
     while too_large() and drop([each for each in checkpoints if each.id not in spared][len(checkpoints) // 2 - 1 :]):
         _repack(store, checkpoints, needed)
-    _sweep(store, limits)
+    _sweep(store, now - limits.keep_days * formats.DAY)
+
+
+def _proven_time(store: Store, checkpoints: list[Checkpoint]) -> float:
+    """The latest save that is a day old. Ages count from there, so a clock that is wrong for less drops nothing."""
+    saves = (*(each.at for each in checkpoints), *(other.stat().st_mtime for other in store.path.parent.glob("*.git")))
+    yesterday = time.time() - formats.DAY
+    return max((at for at in saves if at < yesterday), default=0)
 
 
 def _packs(store: Store) -> list[Path]:
@@ -63,9 +71,8 @@ def _repack(store: Store, checkpoints: list[Checkpoint], needed: set[str]) -> No
                 pack.with_suffix(suffix).unlink(missing_ok=True)
 
 
-def _sweep(store: Store, limits: Checkpoints) -> None:
-    """Remove the repositories of other workspaces in which nothing has been saved for longer than the cap on age."""
-    oldest = time.time() - limits.keep_days * formats.DAY
+def _sweep(store: Store, oldest: float) -> None:
+    """Remove the repositories of other workspaces in which nothing has been saved since then."""
     for other in store.path.parent.glob("*.git"):
         lock = other.with_suffix(".lock")
         if other != store.path and other.stat().st_mtime < oldest and not system.is_held(lock):

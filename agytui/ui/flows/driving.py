@@ -10,7 +10,7 @@ from agytui import formats
 from agytui.accounts import manage, rules
 from agytui.accounts.pool import Account, load_pool
 from agytui.agy.outcomes import Outcome
-from agytui.errors import Problem
+from agytui.errors import Problem, system_errors_named
 from agytui.supervisor import prompts
 from agytui.supervisor.job import Job
 from agytui.ui.dialogs import Choice, Dialog, Picker, Question
@@ -32,7 +32,8 @@ async def send(desk: Desk, prompt: str) -> None:
 
 async def see_through(desk: Desk, prompt: str, *, unattended: bool = False) -> None:
     try:
-        outcome = await desk.driver.submit(prompt, unattended=unattended)
+        with system_errors_named():
+            outcome = await desk.driver.submit(prompt, unattended=unattended)
     except Problem:
         desk.box.offer(prompt)
         raise

@@ -3,7 +3,7 @@
 import asyncio
 import importlib
 
-from agytui.errors import Problem
+from agytui.errors import Problem, system_errors_named
 from agytui.text import clean
 from agytui.ui.flows.desk import Desk, Dismissed
 
@@ -13,7 +13,8 @@ async def run_flow(desk: Desk, name: str, *arguments: object) -> None:
     module, function = name.split(".")
     loaded = await asyncio.to_thread(importlib.import_module, f"{__package__}.{module}")
     try:
-        await getattr(loaded, function)(desk, *arguments)
+        with system_errors_named():
+            await getattr(loaded, function)(desk, *arguments)
     except Dismissed:
         pass
     except Problem as problem:
