@@ -26,10 +26,15 @@ def private_dir(*parts: str) -> Path:
     return folder
 
 
+def draft_of(target: Path) -> Path:
+    """A name beside `target` for a file that lasts only while this process runs. A later start removes a stray one."""
+    return target.with_name(f".{target.name[:50]}.agytui-{os.getpid()}-{os.urandom(4).hex()}")
+
+
 def replace_file(path: Path, content: bytes) -> None:
     """Write a file whole or not at all. A link is followed and an existing mode is kept; a new file is private."""
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
+    draft = draft_of(target)
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(content)

@@ -8,7 +8,6 @@ from agytui.accounts import rules
 from agytui.accounts.launching import launch_for_terminal, run_on_terminal
 from agytui.accounts.pool import MAIN, Account, Trouble, change_account, load_pool
 from agytui.accounts.readings import Reading, load_reading, record_reading
-from agytui.agy.family import new_mark
 from agytui.agy.outcomes import Kind, Outcome, Refused
 from agytui.agy.process import Launch, new_log, read_log
 from agytui.agy.queries import list_models, signed_in_as
@@ -37,7 +36,7 @@ async def sign_in(account: Account, terminal: Terminal = nullcontext) -> str:
         how = "its API key" if account.kind == "api-key" else "`gcloud auth application-default login`"
         raise Problem(f"{account.name} needs no sign-in in agy: it uses {how}.")
     rules.check_running(load_pool())
-    launch, log, folder = await launch_for_terminal(account), new_log(new_mark()), private_dir("logs")
+    launch, log, folder = await launch_for_terminal(account), new_log(), private_dir("logs")
     # Only agy's full interface offers the Google Cloud option.
     arguments = ("acp", "--login") if account.kind == "personal" else ()
     try:
@@ -66,7 +65,8 @@ async def sign_in(account: Account, terminal: Terminal = nullcontext) -> str:
 def note_identity(account: Account, log: str, plan: str) -> None:
     email, method = signed_in_as(log)
     if email or plan:
-        record_reading(account.id, Reading(time.time(), email, plan))
+        with suppress(OSError):  # no reason to hold up a turn
+            record_reading(account.id, Reading(time.time(), email, plan))
     if method == "consumer" and account.kind != "personal":
         # Whatever it was added as, the rules for a personal sign-in apply.
         change_account(account.id, kind="personal", automation=False, rotation=False)

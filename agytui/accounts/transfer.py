@@ -1,6 +1,5 @@
 """Brings a conversation to an account, with its whole history."""
 
-import os
 import shutil
 import sqlite3
 from collections.abc import Iterable
@@ -12,6 +11,7 @@ from agytui.accounts.pool import Account
 from agytui.conversations import database, folders
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
+from agytui.paths import draft_of
 
 History = list[tuple[int, float]]
 
@@ -43,7 +43,9 @@ def bring(paths: list[Path], target: Path) -> bool:
     if paths == [target]:
         return False
     histories = {path: _history(path) for path in paths}
-    source = max(paths, key=lambda path: (max((at for _, at in histories[path]), default=0), path == target))
+    # After the clock has been set back, later steps have earlier times, and only their number tells.
+    progress = {path: (max((at for _, at in steps), default=0), len(steps)) for path, steps in histories.items()}
+    source = max(paths, key=lambda path: (progress[path], path == target))
     if source == target:
         return False
     here = histories.get(target, [])
@@ -68,7 +70,7 @@ def _history(path: Path) -> History:
 
 def _copy(source: Path, target: Path, expected: History) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.stem}.{os.urandom(4).hex()}.part")
+    draft = draft_of(target)
     try:
         draft.touch(mode=0o600)
         # A copy of the .db alone would lose the rows that are still in the -wal.
@@ -92,5 +94,9 @@ def _copy_companions(source: Path, target: Path, conversation: str) -> None:
         copy = target / original.relative_to(source)
         if original.is_file() and not (copy.exists() and copy.stat().st_mtime >= original.stat().st_mtime):
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.unlink(missing_ok=True)
-            shutil.copy2(original, copy, follow_symlinks=False)
+            draft = draft_of(target / original.name)  # half a copy would pass for the newer file
+            try:
+                shutil.copy2(original, draft, follow_symlinks=False)
+                shutil.move(draft, copy)
+            finally:
+                draft.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from acp import PROTOCOL_VERSION, RequestError
 from acp.connection import Connection
@@ -15,7 +16,7 @@ from msgspec.structs import replace
 from agytui.agy import acp_shapes as shapes
 from agytui.agy.fields import Json, child, children, label, text
 from agytui.agy.outcomes import Outcome, Refused, classify
-from agytui.agy.process import QUICK_SECONDS, Launch, Process
+from agytui.agy.process import QUICK_SECONDS, TOO_LONG, Launch, Process
 from agytui.agy.session import Choice, Listener, Nobody, Option
 from agytui.agy.stream import Stream
 from agytui.conversations.model import Status
@@ -26,6 +27,22 @@ _NOTICE = re.compile(r"\n⚠ (.*)\n", re.DOTALL)
 _NOT_FINAL = ("API error (attempt", "Agent execution terminated due to error")
 _SAFE_ID = re.compile(r"[\w-]{1,128}")
 logging.getLogger("acp").addHandler(logging.NullHandler())  # or its complaints would be printed over the screen
+
+
+class _Lines(asyncio.StreamReader):
+    """agy's output, which ends at a line over the limit. The library would read on until memory ran out."""
+
+    def __init__(self, source: asyncio.StreamReader) -> None:
+        super().__init__()
+        self.overran = False
+        self._source = source
+
+    async def readuntil(self, separator: Any = b"\n") -> bytes:
+        try:
+            return await self._source.readuntil(separator)
+        except asyncio.LimitOverrunError:
+            self.overran = True
+            return b""
 
 
 class AcpSession:
@@ -42,13 +59,15 @@ class AcpSession:
         self._workspace = workspace
         self._listener = listener
         self._connection: Connection | None = None
+        self._lines: _Lines | None = None
         self._notices: list[str] = []
         self._denied = self._cancelled = False
         self._asking: set[asyncio.Task[Json]] = set()
 
     async def _connect(self) -> None:
         self.process = await Process.start(self._launch, "acp", cwd=self._workspace)
-        self._connection = Connection(self._handle, self.process.stdin, self.process.stdout)
+        self._lines = _Lines(self.process.stdout)
+        self._connection = Connection(self._handle, self.process.stdin, self._lines)
         abilities = {
             "fs": {"readTextFile": False, "writeTextFile": False},
             "terminal": False,
@@ -134,6 +153,8 @@ class AcpSession:
             raise Refused(Outcome("silence", f"no reply to {method}")) from error
         except ConnectionError as error:
             await self.process.stop(patience=1)
+            if self._lines and self._lines.overran:
+                raise Refused(Outcome("error", TOO_LONG)) from error
             said = self.process.stderr or f"exit code {self.process.code}"
             raise Refused(classify(said, self.process.log(), otherwise="crash")) from error
         return reply if isinstance(reply, dict) else {}

@@ -89,7 +89,6 @@ def end_leftovers() -> None:
                 family.note_strays()
                 family.signal(kill=True)
                 family.forget()
-                (data_dir() / "logs" / f"{path.stem}.log").unlink(missing_ok=True)
 
 
 def new_mark() -> str:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from agytui.agy import versions
 from agytui.agy.fields import Json, child, children, label, parse_object, text
 from agytui.agy.outcomes import Outcome, classify
-from agytui.agy.process import LINE_LIMIT, Launch, Process
+from agytui.agy.process import TOO_LONG, Launch, Process
 from agytui.agy.queries import list_models
 from agytui.agy.session import Choice, Listener, Option
 from agytui.agy.settings import read_settings, settings_path
@@ -72,7 +72,7 @@ class PrintSession:
                 self.conversation = self.conversation or turn.conversation
                 self._listener.streamed()
         except ValueError:
-            return Outcome("error", f"agy sent a line over the limit of {LINE_LIMIT >> 20} MiB")
+            return Outcome("error", TOO_LONG)
         finally:
             await process.stop(_SHUTDOWN_SECONDS if turn.result else 0 if turn.over else 1)
             self.process = None

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from agytui.agy.family import MARK, Family, new_mark
 from agytui.errors import Problem
-from agytui.paths import private_dir
+from agytui.paths import draft_of, private_dir
 from agytui.text import clean
 
 LINE_LIMIT = 64 * 2**20
+TOO_LONG = f"agy sent a line over the limit of {LINE_LIMIT >> 20} MiB"
 QUICK_SECONDS = 45
 _GRACE_SECONDS = 3
 _KEPT_BYTES = 2**18
@@ -73,9 +74,9 @@ async def version_of(program: str, env: Mapping[str, str]) -> Version:
     return _versions[key]
 
 
-def new_log(mark: str) -> Path:
+def new_log() -> Path:
     """Only a run's log tells a sign-out from a network fault. Whoever asks for one deletes it."""
-    return private_dir("logs") / f"{mark}.log"
+    return draft_of(private_dir("logs") / "log")
 
 
 def read_log(path: Path | None, start: int = 0) -> str:
@@ -106,7 +107,7 @@ class Process:
     @classmethod
     async def start(cls, launch: Launch, *arguments: str, cwd: Path, logged: bool = True) -> "Process":
         mark, pipe = new_mark(), asyncio.subprocess.PIPE
-        log = new_log(mark) if logged else None
+        log = new_log() if logged else None
         try:
             process = await asyncio.create_subprocess_exec(
                 *launch.command(arguments, log),
@@ -153,6 +154,7 @@ class Process:
         self.family.forget()
         await asyncio.wait([self._draining], timeout=0.2)
         self._draining.cancel()
+        self._process._transport.close()  # type: ignore[attr-defined]  # output that nobody read keeps its pipe open
         if self._log_file:
             self._last_log = self.log()
             self._log_file.unlink(missing_ok=True)
@@ -176,7 +178,10 @@ async def run_quickly(launch: Launch, *arguments: str, logged: bool = True) -> F
     output: bytes | None = None
     try:
         with suppress(TimeoutError):
-            output = await asyncio.wait_for(process.stdout.read(), QUICK_SECONDS)
+            await asyncio.wait_for(process.stdout.readexactly(LINE_LIMIT + 1), QUICK_SECONDS)
+            raise Problem(TOO_LONG)
+    except asyncio.IncompleteReadError as ended:
+        output = ended.partial
     finally:
         await process.stop(0 if output is None else _GRACE_SECONDS)
     return Finished(None if output is None else process.code, clean(output or b""), process.stderr, process.log())

@@ -11,7 +11,6 @@ from agytui import formats, system
 from agytui.accounts import rules
 from agytui.accounts.pool import Account, load_pool
 from agytui.accounts.secrets import mask_secrets
-from agytui.agy.family import end_leftovers
 from agytui.agy.outcomes import Kind, Outcome
 from agytui.agy.print_mode import MODES
 from agytui.agy.session import Nobody
@@ -21,6 +20,7 @@ from agytui.cli.prompt_argument import read_prompt
 from agytui.conversations.model import Reply
 from agytui.supervisor.driver import Driver
 from agytui.supervisor.events import Event, Noticed, Streamed
+from agytui.supervisor.leftovers import clear_leftovers
 from agytui.supervisor.planner import record_outcome
 from agytui.supervisor.unattended_plan import clear
 
@@ -85,7 +85,7 @@ def command(
     """
     pool, script = load_pool(), _Script(credits)
     mask_secrets(pool.accounts)
-    end_leftovers()
+    clear_leftovers(folder or Path.cwd())
     driver = Driver(script.take, Path.cwd(), script, headless=True)
     driver.seat.own_account = pool.find(account) if account else pool.current
     rules.check_unattended(pool, driver.seat.own_account, 0)

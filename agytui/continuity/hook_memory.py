@@ -57,7 +57,6 @@ def keep(path: Path, memory: Memory) -> None:
 
 
 def forget_old(folder: Path) -> None:
-    """Also the drafts that a killed run left."""
     for path in folder.iterdir():
         with suppress(OSError):  # another hook got there first
             in_use = path.suffix == ".lock" and path.with_suffix(".json").exists()

@@ -149,7 +149,9 @@ def _private_copy(path: str) -> Iterator[str]:
     import shutil
     import tempfile
 
-    with tempfile.TemporaryDirectory(prefix="agytui-") as folder:
+    from agytui.paths import draft_of
+
+    with tempfile.TemporaryDirectory(prefix=draft_of(Path("copy")).name) as folder:
         copy = os.path.join(folder, "copy.db")
         with _open_files:
             for suffix in ("", "-wal"):

@@ -14,6 +14,7 @@ from agytui.paths import private_dir, replace_file
 from agytui.text import clean
 
 PROMPT_LIMIT = 2_000_000
+TOO_LONG = f"The prompt is over the limit of {PROMPT_LIMIT:,} characters. Put it in a file and name that."
 IMAGE_LIMIT = 20 * 2**20
 CONTINUE = "Continue where you stopped. Check what is already done, and do not repeat it."
 _REMEMBERED = 200
@@ -27,7 +28,7 @@ def check_prompt(prompt: str) -> None:
     if not prompt.strip():
         raise Problem("The prompt is empty.")
     if len(prompt) > PROMPT_LIMIT:
-        raise Problem(f"The prompt is over the limit of {PROMPT_LIMIT:,} characters. Put it in a file and name that.")
+        raise Problem(TOO_LONG)
 
 
 def content_blocks(prompt: str, workspace: Path) -> list[Json]:

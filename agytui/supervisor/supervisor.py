@@ -11,7 +11,6 @@ from agytui.accounts.pool import Account, Pool, account_of, load_pool
 from agytui.accounts.readings import readings_dir
 from agytui.accounts.secrets import mask_secrets
 from agytui.accounts.sign_in import note_outcome
-from agytui.agy.family import end_leftovers
 from agytui.agy.outcomes import classify
 from agytui.conversations import folders
 from agytui.conversations.database import Signature, signature
@@ -24,11 +23,13 @@ from agytui.supervisor.bookkeeper import Bookkeeper
 from agytui.supervisor.driver import Driver
 from agytui.supervisor.events import Driving, Emit, Event, Found, Phase, Viewed
 from agytui.supervisor.follower import Follower
+from agytui.supervisor.leftovers import clear_leftovers
 from agytui.supervisor.link import Person
 from agytui.supervisor.parked_watch import ParkedWatch
 from agytui.supervisor.quota_refresher import QuotaRefresher
 
 _CANDIDATES = 40
+_KEYRING_SECONDS = 5
 
 
 class Supervisor:
@@ -58,7 +59,7 @@ class Supervisor:
                     self.parked.run(),
                 ):
                     tasks.create_task(work)
-                await asyncio.to_thread(end_leftovers)
+                await asyncio.to_thread(clear_leftovers, self.driver.link.workspace)
         finally:
             await self.driver.close()
 
@@ -140,7 +141,7 @@ class Supervisor:
             self._pool, self._books.pool_problem = load_pool(), ""
         except Problem as problem:
             self._books.pool_problem = str(problem)
-        mask_secrets(self.accounts)
+        mask_secrets(self.accounts, _KEYRING_SECONDS)
 
     def _files(self) -> dict[str, Signature]:
         return {

@@ -133,6 +133,9 @@ class PromptBox(TextArea):
         """A terminal pastes the path of an image that is dropped on it."""
         event.prevent_default()
         event.stop()
+        if len(event.text) + len(self.text) - len(self.selected_text) > prompts.PROMPT_LIMIT:
+            self.notify(prompts.TOO_LONG, severity="warning")
+            return
         path = event.text.strip().strip("'\"").replace("\\ ", " ")
         is_image = len(path) < 4096 and prompts.is_image(Path(path))
         self.replace(
