@@ -8,6 +8,8 @@ from pathlib import Path
 import click
 
 from agytui import formats
+from agytui.accounts.pool import load_accounts
+from agytui.accounts.secrets import mask_secrets
 from agytui.cli.output import json_option, print_json, print_table, warn
 from agytui.config.loading import load_config
 from agytui.continuity.checkpoints import comparing, restoring, running, saving, wording
@@ -36,6 +38,7 @@ def restore_options(function: Callable[..., None]) -> Callable[..., None]:
 def command() -> None:
     """Save, compare and restore a workspace. ID is a checkpoint's id or a unique start of it."""
     load_config()
+    mask_secrets(load_accounts())
 
 
 @command.command("save")

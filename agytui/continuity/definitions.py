@@ -9,7 +9,7 @@ from collections.abc import Container, Iterator
 from msgspec import Struct
 
 from agytui.continuity.checkpoints.disk import Unsaveable, read_entry
-from agytui.continuity.checkpoints.exclusions import has_secret_name, is_private_key
+from agytui.continuity.checkpoints.exclusions import has_secret_name, holds_secret
 from agytui.masking import mask
 from agytui.text import clean
 
@@ -67,7 +67,7 @@ def source_lines(path: str | os.PathLike[str]) -> list[str]:
         entry = None if has_secret_name(os.fsencode(path)) or has_secret_name(real) else read_entry(real, FILE_LIMIT)
     except Unsaveable:
         return []
-    if not entry or b"\0" in entry[1] or is_private_key(entry[1]):
+    if not entry or b"\0" in entry[1] or holds_secret(entry[1]):
         return []
     return clean(entry[1].decode("utf-8-sig", "replace").replace("\f", " ")).split("\n")
 

@@ -18,6 +18,7 @@ from agytui.continuity.hook_memory import Memory
 from agytui.continuity.trail import News, Trail, fetch, follow
 from agytui.conversations import database, folders
 from agytui.paths import data_dir
+from agytui.text import hide
 
 _CATCH_UP_PAUSES = (0.01, 0.03, 0.06)
 _SAVING_SECONDS = 15
@@ -86,6 +87,7 @@ def _save(call: Invocation, reason: str) -> str:
     """Gives a sentence on how it went. A workspace that takes too long is left, so that agy can go on."""
     from agytui.continuity.trips import save
 
+    hide(os.environ.get("GEMINI_API_KEY", ""))  # agy's own, if it has one; the keyring could keep agy waiting
     said: list[str] = []
 
     def work() -> None:

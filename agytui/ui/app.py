@@ -4,7 +4,6 @@ import asyncio
 import gc
 import importlib
 import importlib.resources
-import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,12 +13,14 @@ from textual import events
 from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual.app import App
 from textual.command import CommandPalette, Provider
+from textual.driver import Driver
 from textual.filter import LineFilter
 
-from agytui import system
 from agytui.supervisor.events import Driving, Event
+from agytui.text import clean
 from agytui.ui.bindings import KEYS
 from agytui.ui.dashboard import Dashboard
+from agytui.ui.departure import Forgiving, exit_with_terminal
 from agytui.ui.key_gate import KeyGate
 from agytui.ui.keymap import key_for, read_key
 from agytui.ui.look import Look
@@ -82,10 +83,8 @@ class Agytui(App[str | None]):
     def on_ready(self) -> None:
         sys.setswitchinterval(_THREAD_TURN)
         self.call_after_refresh(self.run_worker, self._supervise, group="supervisor")
-        if not self.is_headless:  # a closed terminal must leave no agy behind
-            loop = asyncio.get_running_loop()
-            for number in system.STOP_SIGNALS:
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(self.exit))
+        if not self.is_headless:
+            exit_with_terminal(self)
 
     async def _supervise(self) -> None:
         try:
@@ -179,9 +178,19 @@ class Agytui(App[str | None]):
         if key := read_key(event.style.meta.get("press", "")):
             self.simulate_key(key)
 
+    def _build_driver(self, headless: bool, inline: bool, mouse: bool, size: tuple[int, int] | None) -> Driver:
+        driver = super()._build_driver(headless, inline, mouse, size)
+        if terminal := vars(driver).get("_file"):
+            vars(driver)["_file"] = Forgiving(terminal)
+        return driver
+
     def _fatal_error(self) -> None:
         """Textual's own crash report prints local variables, which here hold conversations and secrets."""
-        from rich.traceback import Traceback
+        import traceback
 
-        self._exit_renderables.append(Traceback(show_locals=False))
+        from rich.text import Text
+
+        from agytui.masking import mask
+
+        self._exit_renderables.append(Text(mask(clean(traceback.format_exc()))))
         self._close_messages_no_wait()

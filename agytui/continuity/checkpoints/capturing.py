@@ -77,7 +77,7 @@ def _store_file(stream: IO[bytes], scan: Scan, path: bytes, full_path: bytes, li
     scan.notes.modes.pop(path, None)
     try:
         entry = read_entry(full_path, limit)
-        if entry and exclusions.is_private_key(entry[1]):
+        if entry and exclusions.holds_secret(entry[1]):
             raise Unsaveable("secret")
     except Unsaveable as reason:
         entry, scan.notes.skipped[path] = None, str(reason)

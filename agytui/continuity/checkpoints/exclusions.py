@@ -10,10 +10,12 @@ from agytui import formats
 from agytui.continuity.checkpoints import git
 from agytui.continuity.checkpoints.model import parents
 from agytui.errors import Problem
+from agytui.text import hidden
 
 REPOSITORIES = frozenset({b".git", b".hg", b".svn", b".jj"})
 SECRET_FOLDERS = frozenset({b".ssh", b".gnupg", b".aws", b".kube", b".secrets", b"antigravity-cli"})
 LISTING_SECONDS = 10
+_DISTINCT_LENGTH = 12
 
 _SECRET_NAME = re.compile(
     rb"\.env(?:rc)?(?:[._~-].*)?|.*\.env(?:\.local|\.bak|~)?|\.dev\.vars|\.flaskenv"
@@ -34,8 +36,10 @@ def has_secret_name(path: bytes) -> bool:
     return bool(_SECRET_NAME.fullmatch(name)) and not _TEMPLATE.search(name)
 
 
-def is_private_key(content: bytes) -> bool:
-    return bool(_PRIVATE_KEY.match(content[:1000]))
+def holds_secret(content: bytes) -> bool:
+    """A private key, or an account's own secret. A short password could be in any file by chance."""
+    ours = (os.fsencode(secret) for secret in hidden() if len(secret) >= _DISTINCT_LENGTH)
+    return bool(_PRIVATE_KEY.match(content[:1000])) or any(secret in content for secret in ours)
 
 
 def ignored_in(folder: bytes, repository: Path) -> set[bytes]:
