@@ -1,4 +1,4 @@
-"""Kill -9, a disk with no room and several processes at once. KILLS sets the number of kills."""
+"""Kill -9, a disk with no room and several processes at once."""
 
 import os
 import random
@@ -13,6 +13,7 @@ from agytui.continuity.checkpoints.model import DRAFT_NAME
 from agytui.continuity.checkpoints.restoring import FINISH, UNDO, last_restore
 from agytui.continuity.checkpoints.store import Store
 from tests.checkpoints.trees import everything, git, go, put
+from tests.faults.size import sized
 from tests.rig.home import PROGRAM
 
 BACK_AND_FORTH = """
@@ -39,7 +40,7 @@ def two_states(shop):
 
 def test_a_kill_at_any_moment_leaves_things_whole(shop):
     noise, states, interrupted = random.Random(7), two_states(shop), 0
-    for number in range(int(os.environ.get("KILLS", 8))):
+    for number in range(kills := sized(8, 100)):
         command = [sys.executable, "-c", BACK_AND_FORTH, shop, *states]
         with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as child:
             child.stdout.readline()
@@ -60,7 +61,7 @@ def test_a_kill_at_any_moment_leaves_things_whole(shop):
         assert everything(shop) in states.values()
         assert take(shop, "after the kill") == listed(shop)[0]
     git(Store(shop).path, "fsck", "--strict")
-    print(f"{interrupted} kills interrupted a restore")
+    print(f"{kills} kills while saving and restoring, of which {interrupted} interrupted a restore")
 
 
 def test_processes_that_save_and_restore_at_once_take_turns(shop):

@@ -1,7 +1,6 @@
 """The hook, called as agy calls it."""
 
 import json
-import os
 import random
 import subprocess
 import sys
@@ -21,6 +20,7 @@ from agytui.conversations import database
 from agytui.conversations.folders import conversation_path
 from agytui.paths import config_path, data_dir
 from tests.continuity.chat import Chat
+from tests.faults.size import sized
 from tests.rig.home import PROGRAM
 
 RATES = "TAX = 19\n\n\ndef gross(net: int, *, tax: int = TAX) -> int:\n    return net\n"
@@ -187,12 +187,12 @@ def test_hooks_at_once_do_each_thing_once(chat):
 
 
 def test_a_killed_hook_leaves_its_work_to_the_next(chat, hook):
-    chance = random.Random(9)
+    chance, killed = random.Random(9), 0
     chat.edit(), chat.summary()
     began = time.monotonic()
     chat.start_hook().communicate()
     whole_run = time.monotonic() - began
-    for number in range(int(os.environ.get("KILLS", "6"))):
+    for number in range(kills := sized(6, 100)):
         saved, stops = len(reasons(chat)), number % 2
         chat.ask(), chat.loop(3 if stops else 1), chat.summary()
         process = chat.start_hook()
@@ -203,6 +203,8 @@ def test_a_killed_hook_leaves_its_work_to_the_next(chat, hook):
         said, again = process.communicate()[0].decode(), hook(chat)
         assert "terminationBehavior" in again if stops else "TAX = 19" in said + str(again)
         assert len(reasons(chat)) > saved
+        killed += process.returncode < 0
+    print(f"{kills} runs of the hook, of which {killed} were killed before their end")
 
 
 ANYTHING = st.recursive(

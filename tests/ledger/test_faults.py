@@ -16,6 +16,7 @@ from agytui.errors import Problem
 from agytui.ledger import store
 from agytui.ledger.workers import scan_in_parallel
 from agytui.paths import data_dir
+from tests.faults.size import sized
 from tests.history.writing import Writer
 from tests.rig.home import PROGRAM
 from tests.rig.rows import sql
@@ -58,7 +59,7 @@ def exact(home, backlog):
 
 
 def test_kill_9_leaves_exact_totals_and_no_process(home, exact):
-    for statements in (3, *random.Random(1).sample(range(4, FILES * CALLS // 6), 4)):
+    for statements in (3, *random.Random(1).sample(range(4, FILES * CALLS // 6), sized(4, 19))):
         # This returns only when every worker has let go of the output, which it inherited.
         killed = subprocess.run([sys.executable, "-c", INDEX, str(statements)], capture_output=True, timeout=60)
         assert (killed.returncode, killed.stderr) == (-signal.SIGKILL, b"")

@@ -70,6 +70,12 @@ class Terminal:
         self.press(key)
         return await asyncio.to_thread(self.process.wait, 20)
 
+    def vanish(self):
+        """As when its window is closed."""
+        asyncio.get_running_loop().remove_reader(self._master)
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), self._master, inheritable=False)
+
     def __enter__(self):
         return self
 

@@ -1,0 +1,61 @@
+"""What a newer agy adds is shown plainly, and what cannot be understood never reads as zero."""
+
+import json
+
+import pytest
+
+from agytui.accounts.pool import change_account
+from tests.rig.rows import Builder, usage
+from tests.rig.screen import dashboard
+
+NEWER_AGY = """#!/bin/sh
+case "$*" in
+*--version*) echo 9.0.0 ;;
+*models*) printf 'gemini-9\\tGemini 9\\n' ;;
+*) echo '{}' ;;
+esac
+"""
+
+
+async def test_unknown_fields_steps_tools_buckets_and_models(home):
+    built = Builder(home.root / "chat.db")
+    built.step(14, {19: {2: "Go.", 99: "new"}, 999: {1: 7}})
+    built.step(777, {777: {1: "new"}}, status=44)
+    built.tool("teleport", {"Where": "there"}, "Arrived.")
+    built.reply(usage(7) | {77: 5}, model="gemini-9-xenon", limit=3_000_000)
+    built.db.executescript("ALTER TABLE steps ADD COLUMN mood; CREATE TABLE dreams (idx)")
+    built.close()
+    quota = {"xenon-daily": {"remaining_fraction": 0.25, "new": []}, "credits": {"remaining_percent": 80}}
+    assert "20K of 3M" in home.statusline({"conversation_id": "chat", "quota": quota, "new": {}})
+    [account], report = home.json("status")["accounts"], home.json("report", "--by=model")
+    assert {each["id"]: each["remaining"] for each in account["buckets"]} == {"xenon-daily": 0.25, "credits": None}
+    assert (report["groups"][0]["key"], report["totals"]["input"], report["skipped"]) == ("gemini-9-xenon", 7, [])
+    async with dashboard() as screen:
+        await screen.shows("A step of type 777", "teleport", "gemini-9-xenon", "xenon-daily", "25%", "credits")
+        assert " 0%" not in screen.text.partition("Context")[0]
+
+
+@pytest.mark.parametrize("change", ["PRAGMA user_version = 2", "ALTER TABLE steps RENAME TO moves", "usage moves"])
+async def test_a_format_that_is_not_understood_says_so(home, change):
+    built = Builder(home.root / "chat.db")
+    built.prompt()
+    if change == "usage moves":
+        built.step(15, {20: {1: "Done."}}, metadata={90: usage(7)})
+        built.generation({10: {4: usage(7)}})
+    else:
+        built.reply(usage(7))
+        built.db.execute(change)
+    home.add(built.close(), "newer"), built.path.unlink()
+    [skipped] = home.json("report")["skipped"]
+    assert "unknown format" in skipped["reason"] and "unknown format" in home.run("show", "newer").stderr
+    async with dashboard() as screen:
+        await screen.shows("unknown format")
+
+
+def test_a_quota_reply_that_is_not_understood_says_so(home, agy):
+    reply = {"status": "SUCCESS", "command": {"name": "usage", "data": {"pools": [{"left": 0.5}]}}}
+    agy.program.write_text(NEWER_AGY.format(json.dumps(reply)))
+    change_account("main", quota_refresh=True, risk_accepted=True)
+    result = home.run("account", "refresh", "main")
+    assert result.exit_code == 1 and "unknown format" in result.stderr
+    assert home.json("status")["accounts"][0]["state"] == "unknown"
