@@ -34,4 +34,4 @@ def exit_with_terminal(app: App[Any]) -> None:
     for number in system.STOP_SIGNALS:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(app.exit))
     # No signal comes to a job that its shell has disowned, and Textual would spin on the end of its input.
-    app.set_interval(_LOOK_SECONDS, lambda: os.isatty(0) or app.exit())
+    app.set_interval(_LOOK_SECONDS, lambda: None if os.isatty(0) else app.exit())

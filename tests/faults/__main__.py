@@ -15,4 +15,4 @@ ELSEWHERE = (
 )
 
 os.environ["FAULTS"] = "full"
-sys.exit(pytest.main(["tests/faults", *ELSEWHERE, "--timeout=1800", "-rfEsP", *sys.argv[1:]]))
+sys.exit(pytest.main(["tests/faults", *ELSEWHERE, "--timeout=1800", "--dist=worksteal", "-rfEsP", *sys.argv[1:]]))
