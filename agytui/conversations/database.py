@@ -84,7 +84,6 @@ def read(path: str, query: Callable[[sqlite3.Connection], T]) -> T:
             with _connect(path, before) as db:
                 db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, ROW_LIMIT)
                 db.execute(f"PRAGMA cache_size = {_CACHED_PAGES}")
-                db.execute("PRAGMA cache_size = -256")  # it dies with the read, but each thread's heap would keep it
                 db.execute("BEGIN")
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT_VERSION:
