@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from agytui.paths import data_dir, private_dir, replace_file
 MARK = "AGYTUI_RUN"
 """The variable that every member inherits."""
 _AGY = re.compile("agy|antigravity", re.IGNORECASE)
+_START_ERROR = 1.5
+"""Seconds by which a process's reported start can be off."""
 
 
 class Family:
@@ -22,6 +25,7 @@ class Family:
         self._leader = leader
         self._members = members
         self._written: set[psutil.Process] = set()
+        self._seen_whole_at = time.time()
 
     @classmethod
     def founded(cls, mark: str, leader: int) -> "Family":
@@ -33,19 +37,26 @@ class Family:
 
     def note(self) -> None:
         """Commands run in process groups of their own, and are nobody's children once agy has died."""
-        living = {member for member in self._members if member.is_running()}
+        living, now = {member for member in self._members if member.is_running()}, time.time()
         for member in list(living):
             with suppress(psutil.Error):
                 if member.pid == self._leader or member.parent() not in living:
                     living.update(member.children(recursive=True))
+                if member.pid == self._leader and member.status() != psutil.STATUS_ZOMBIE:
+                    self._seen_whole_at = now
         self._members = living
         self._write()
 
-    def note_strays(self) -> None:
-        """After a death: those that began since the last look. A daemon has left the session on purpose, and stays."""
+    def note_strays(self, *, sudden: bool) -> None:
+        """After a death: those that began since the last look. A daemon has left the session on purpose, and stays.
+
+        A command can have a session of its own too, so after a `sudden` death the newest go whatever their session.
+        """
+        since = self._seen_whole_at - _START_ERROR
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if system.session_of(process.pid) == self._leader and process.environ().get(MARK) == self._mark:
+                near = system.session_of(process.pid) == self._leader or (sudden and process.create_time() >= since)
+                if near and process.environ().get(MARK) == self._mark:
                     self._members = self._members | {process}
         self.note()
 
@@ -85,8 +96,8 @@ def end_leftovers() -> None:
             owner, leader, members = json.loads(path.read_bytes())
             if _find(*owner) is None:
                 family = Family(path.stem, leader, {found for member in members if (found := _find(*member))})
-                family._written = set(family._members)
-                family.note_strays()
+                family._written, family._seen_whole_at = set(family._members), path.stat().st_mtime
+                family.note_strays(sudden=True)
                 family.signal(kill=True)
                 family.forget()
 
@@ -107,6 +118,6 @@ def _name(process: psutil.Process) -> tuple[int, float]:
 def _find(pid: int, started: float) -> psutil.Process | None:
     with suppress(psutil.Error):
         process = psutil.Process(pid)
-        if abs(_name(process)[1] - started) < 1.5 and process.status() != psutil.STATUS_ZOMBIE:
+        if abs(_name(process)[1] - started) < _START_ERROR and process.status() != psutil.STATUS_ZOMBIE:
             return process
     return None

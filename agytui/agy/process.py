@@ -147,7 +147,7 @@ class Process:
         self.stdin.close()
         await self._until_exit(patience)
         if self.code != 0:
-            self.family.note_strays()
+            self.family.note_strays(sudden=(self.code or 0) < 0 or b"panic:" in self._stderr)
         for kill in (False, True):
             self.family.signal(kill=kill)
             await self._until_exit(_GRACE_SECONDS)

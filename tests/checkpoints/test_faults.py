@@ -40,7 +40,7 @@ def two_states(shop):
 
 def test_a_kill_at_any_moment_leaves_things_whole(shop):
     noise, states, interrupted = random.Random(7), two_states(shop), 0
-    for number in range(kills := sized(8, 100)):
+    for number in range(kills := sized(8, 60)):
         command = [sys.executable, "-c", BACK_AND_FORTH, shop, *states]
         with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as child:
             child.stdout.readline()

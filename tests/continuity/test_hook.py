@@ -192,19 +192,20 @@ def test_a_killed_hook_leaves_its_work_to_the_next(chat, hook):
     began = time.monotonic()
     chat.start_hook().communicate()
     whole_run = time.monotonic() - began
-    for number in range(kills := sized(6, 100)):
-        saved, stops = len(reasons(chat)), number % 2
+    while killed < sized(4, 40):
+        saved, stops = len(reasons(chat)), killed % 2
         chat.ask(), chat.loop(3 if stops else 1), chat.summary()
         process = chat.start_hook()
         try:
             process.wait(chance.uniform(0.2, 1) * whole_run)
+            whole_run *= 0.85  # it was quicker than the one that was timed
         except subprocess.TimeoutExpired:
             process.kill()
         said, again = process.communicate()[0].decode(), hook(chat)
         assert "terminationBehavior" in again if stops else "TAX = 19" in said + str(again)
         assert len(reasons(chat)) > saved
         killed += process.returncode < 0
-    print(f"{kills} runs of the hook, of which {killed} were killed before their end")
+    print(f"{killed} kills of the hook")
 
 
 ANYTHING = st.recursive(

@@ -63,9 +63,10 @@ class Switch:
 
     def prepare(self, agy, number):
         self.path = conversation_path(load_pool().current.gemini_dir, f"chat-{number}")
-        with Writer(self.path, time.time() - 9, workspace=agy.workspace) as writer:
+        with Writer(self.path, time.time(), workspace=agy.workspace) as writer:
             for _ in range(100):
                 writer.turn(f"Task {number}.", 7, text="Done. " * 100)
+        self.path.touch()  # the newest, so the one on the screen
         self.before = self.path.read_bytes()
 
     async def lead_up(self, terminal, number):
