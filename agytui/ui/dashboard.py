@@ -26,6 +26,7 @@ from agytui.ui.turn.pane import TurnPane
 from agytui.ui.welcome import Welcome
 
 _FRAME = 1 / 60
+_TICKS_AT_REST = 4
 _PAINT_PAUSE = 0.001
 
 
@@ -38,7 +39,8 @@ class Dashboard(Screen[None]):
         self._compositor = NarrowCompositor()
         self._due: set[type[Pane | TurnPane]] = set()
         self._drawn_at = 0.0
-        self._resting = self._skipping = False
+        self._resting = False
+        self._ticks = 0
 
     def compose(self) -> ComposeResult:
         yield TopBar(self.scene)
@@ -59,10 +61,10 @@ class Dashboard(Screen[None]):
         self._fit(self.app.size)
 
     def _tick(self) -> None:
-        """At rest no stopwatch runs, and every other second will do."""
+        """At rest no stopwatch runs, and every few seconds will do."""
         state = self.scene.activity(time.time())
-        self._skipping = not (self._skipping or self.scene.driving.phase != "idle" or (state and state.busy))
-        if not self._skipping:
+        self._ticks += 1
+        if self._ticks % _TICKS_AT_REST == 0 or self.scene.driving.phase != "idle" or (state and state.busy):
             self.redraw()
 
     def on_resize(self, event: Resize) -> None:

@@ -79,8 +79,8 @@ async def delta_to_label(bench):
 async def typing(probe):
     """Letters that are nowhere else on the screen, into the prompt box."""
     times, rng = [], random.Random(0)
-    for letter in map(chr, range(0x410, 0x450)):
-        await asyncio.sleep(rng.uniform(0.05, 0.1))
+    for letter in map(chr, range(0x410, 0x440)):  # few enough to be done before a scale-10 history is indexed
+        await asyncio.sleep(rng.uniform(0.03, 0.06))
         times.append(await probe.after(letter, letter))
     return p95(times)
 
@@ -93,10 +93,12 @@ async def keys_under_load(bench):
 
     async with mid_turn(bench, bench.home(10), 200) as (probe, pipe):
         streaming = asyncio.create_task(stream())
-        await probe.wait(probe.expect("indexing"), probe.expect(writing.delta(10)[1]))
-        seconds = await typing(probe)
-        await probe.wait(probe.expect("indexing"), seconds=5)  # it went on throughout
-        streaming.cancel()
+        try:
+            await probe.wait(probe.expect("indexing"), probe.expect(writing.delta(10)[1]))
+            seconds = await typing(probe)
+            await probe.wait(probe.expect("indexing"), seconds=5)  # it went on throughout
+        finally:
+            streaming.cancel()
     return seconds
 
 
