@@ -10,7 +10,7 @@ from pathlib import Path
 import watchfiles
 
 _RESTART_SECONDS = 0.5
-_STEP_MS = 40  # it wakes this often even when nothing changes
+_STEP_MS = 50  # it wakes this often even when nothing changes
 _DEBOUNCE_MS = 40
 _FILES = (".db", ".db-wal", ".json")
 _FOLDER_LISTS = ".toml"

@@ -15,7 +15,7 @@ from agytui.ui.flows.desk import Desk
 from agytui.ui.keymap import checked
 from agytui.ui.look import Look
 
-RELOAD_SECONDS = 1.0
+RELOAD_SECONDS = 2.0
 
 
 class Background:

@@ -26,7 +26,7 @@ from agytui.ui.turn.pane import TurnPane
 from agytui.ui.welcome import Welcome
 
 _FRAME = 1 / 60
-_TICKS_AT_REST = 4
+_TICKS_AT_REST = 5
 _PAINT_PAUSE = 0.001
 
 

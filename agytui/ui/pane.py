@@ -2,9 +2,10 @@
 
 import time
 
+from rich.style import Style
 from rich.text import Text
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -21,6 +22,7 @@ class Pane(Widget):
         super().__init__()
         self.scene = scene
         self._drawn: list[Text] = []
+        self._style = Style()
         self._titles = "", ""
 
     def lines(self, width: int, now: float) -> list[Text]:
@@ -53,7 +55,11 @@ class Pane(Widget):
         self._drawn = self.lines(width, time.time())
         return len(self._drawn)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._style = self.rich_style  # working it out costs as much as a line
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         line = self._drawn[y].copy() if y < len(self._drawn) else Text()
         line.truncate(self.size.width, overflow="ellipsis", pad=True)
-        return to_strip(self.app.console, line).apply_style(self.rich_style)
+        return to_strip(self.app.console, line).apply_style(self._style)
