@@ -7,7 +7,6 @@ import random
 import time
 from functools import cache, partial
 
-from agytui.conversations import watcher
 from tests.benchmarks import writing
 from tests.benchmarks.probe import PROGRAMS, p95, running
 from tests.benchmarks.rows import Row
@@ -58,16 +57,12 @@ async def commit_to_gauge(bench):
         return await commits(probe, writer, "{}K of 256K")
 
 
-async def commit_to_label(bench, *step):
+async def commit_to_label(bench):
     home, path = crowded(bench)
-    async with running(bench, home, PROGRAMS / "label_watch.py", path.parent, *step) as probe:
+    async with running(bench, home, PROGRAMS / "label_watch.py", path.parent) as probe:
         await probe.starts_with("ready")
         await probe.settle()
         return await commits(probe, writing.Writer(path), "changed")
-
-
-async def commit_to_quick_label(bench):
-    return await commit_to_label(bench, str(watcher._STEP_MS))
 
 
 async def workout(probe, blocks, append, grow):
@@ -169,7 +164,6 @@ ROWS = [
     Row("First frame, scale 1", frames[1], EMPTY, empty_frame, 1.5, figure="frame", rounds=7, place=4),
     Row("First frame, scale 10", frames[10], EMPTY, empty_frame, 1.5, figure="frame", rounds=7, place=4),
     Row(GAUGE, commit_to_gauge, "bare watchfiles loop", commit_to_label, 2, rounds=3, place=5),
-    Row(GAUGE, commit_to_gauge, "the loop at agytui's `step`", commit_to_quick_label, rounds=3, place=5),
     Row(f"{BLOCKS}: worst stall", long, "200 blocks", short, 1.5, figure="stall", rounds=3, place=6),
     Row(f"{BLOCKS}: memory", long, "200 blocks", short, 1.5, "MB", "memory", rounds=3, place=6),
     Row(f"{BLOCKS}: worst stall", long, "pruned widgets", pruned_widgets, 1 / 8, figure="stall", rounds=3, place=6),

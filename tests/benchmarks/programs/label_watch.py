@@ -15,8 +15,8 @@ class Watching(App):
         self.run_worker(self.watch_folder())
 
     async def watch_folder(self):
-        label, options = self.query_one(Label), {"step": int(sys.argv[2])} if sys.argv[2:] else {}
-        async for _ in awatch(sys.argv[1], **options):
+        label = self.query_one(Label)
+        async for _ in awatch(sys.argv[1]):
             label.update("changed")
 
 
