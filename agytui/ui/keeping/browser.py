@@ -72,7 +72,7 @@ class Browser(Comparison):
         if event.option_list is not self.files:
             self._position = event.option_index
             event.option_list.border_subtitle = self.selected
-            self.run_worker(self._compare(), group="compare", exclusive=True)
+            self.run_worker(self._compare, group="compare", exclusive=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_list is self.files:
@@ -83,7 +83,7 @@ class Browser(Comparison):
 
     def action_toggle_span(self) -> None:
         self._up_to_now = not self._up_to_now
-        self.run_worker(self._compare(), group="compare", exclusive=True)
+        self.run_worker(self._compare, group="compare", exclusive=True)
 
     async def _compare(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)  # a held arrow key starts no work
