@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from rich.text import Text
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -72,7 +73,7 @@ class Browser(Comparison):
         if event.option_list is not self.files:
             self._position = event.option_index
             event.option_list.border_subtitle = self.selected
-            self.run_worker(self._compare, group="compare", exclusive=True)
+            self._compare()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_list is self.files:
@@ -83,8 +84,9 @@ class Browser(Comparison):
 
     def action_toggle_span(self) -> None:
         self._up_to_now = not self._up_to_now
-        self.run_worker(self._compare, group="compare", exclusive=True)
+        self._compare()
 
+    @work(group="compare", exclusive=True)
     async def _compare(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)  # a held arrow key starts no work
         following = None if self._up_to_now or not self._position else self._checkpoints[self._position - 1]
