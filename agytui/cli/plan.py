@@ -8,7 +8,7 @@ import click
 from agytui import formats
 from agytui.accounts.pool import Account, load_pool
 from agytui.cli.output import json_option, print_json, print_table, show_progress
-from agytui.cli.prompt_argument import read_prompt
+from agytui.cli.prompt_argument import account_option, folder_option, read_prompt
 from agytui.continuity import models, plan_store, plan_wording
 from agytui.continuity.advice import Advice
 from agytui.continuity.preflight import Fit
@@ -22,8 +22,8 @@ _NO_MODELS = "agy has not listed this account's models yet; --list-models asks i
 
 @click.command("plan")
 @click.argument("prompt")
-@click.option("--account", metavar="NAME", help="In place of the active account.")
-@click.option("--dir", "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The workspace.")
+@account_option
+@folder_option
 @click.option("--conversation", metavar="ID", help="As the next turn of this conversation.")
 @click.option("--model", metavar="SLUG", help="Judge this model instead of proposing one.")
 @click.option("--list-models", is_flag=True, help="First run `agy models`, and remember its answer.")

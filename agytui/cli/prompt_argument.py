@@ -1,10 +1,18 @@
-"""A PROMPT argument, where `-` is standard input."""
+"""A PROMPT argument, where `-` is standard input, and the options that say where it goes."""
 
 import codecs
 import sys
+from pathlib import Path
+
+import click
 
 from agytui.errors import Problem
 from agytui.supervisor.prompts import PROMPT_LIMIT, check_prompt
+
+account_option = click.option("--account", metavar="NAME", help="In place of the active account.")
+folder_option = click.option(
+    "--dir", "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The workspace."
+)
 
 
 def read_prompt(argument: str) -> str:

@@ -16,7 +16,7 @@ from agytui.agy.print_mode import MODES
 from agytui.agy.session import Nobody
 from agytui.cli.lookup import read_conversation
 from agytui.cli.output import json_option, print_json, warn
-from agytui.cli.prompt_argument import read_prompt
+from agytui.cli.prompt_argument import account_option, folder_option, read_prompt
 from agytui.conversations.model import Reply
 from agytui.supervisor.driver import Driver
 from agytui.supervisor.events import Event, Noticed, Streamed
@@ -57,8 +57,8 @@ class _Script(Nobody):
 
 @click.command("run")
 @click.argument("prompt")
-@click.option("--account", metavar="NAME", help="In place of the active account.")
-@click.option("--dir", "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The workspace.")
+@account_option
+@folder_option
 @click.option("--conversation", metavar="ID", help="Go on with this conversation.")
 @click.option("--model", metavar="SLUG", help="As `agy models` lists it.")
 @click.option("--mode", type=click.Choice(MODES), help="With auto, agy runs the commands that it finds safe.")

@@ -31,9 +31,8 @@ def activity(conversation: Conversation, now: float) -> Activity:
         return Activity("failed", last.at)
     # A command can go on in the background after its turn.
     unfinished = [step for step in turn if step.in_flight and step.index > conversation.finished_at_step]
-    answered = isinstance(last, Reply) and not last.calls_tools
     # After a summary or an error, only a running agy shows that more is to come.
-    between_steps = not answered and conversation.finished_at_step < last.index and conversation.writer
+    between_steps = not is_answer(last) and conversation.finished_at_step < last.index and conversation.writer
     if not (unfinished or between_steps):
         return Activity("idle", last.ended or last.at)
     if conversation.writer is False:
@@ -45,6 +44,11 @@ def activity(conversation: Conversation, now: float) -> Activity:
     if waiting := [step for step in unfinished if step.status == Status.WAITING]:
         return Activity("waiting", waiting[0].at)
     return Activity("working", turn[0].at)
+
+
+def is_answer(step: Step) -> bool:
+    """A reply that calls no tool, and so ends its turn."""
+    return isinstance(step, Reply) and not step.calls_tools
 
 
 def current_turn(steps: tuple[Step, ...]) -> tuple[Step, ...]:

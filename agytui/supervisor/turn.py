@@ -24,6 +24,9 @@ _CANCEL_SECONDS = 5
 
 
 class Turn:
+    guard: Guard
+    """Set by `prepare`, since it needs `after`."""
+
     def __init__(self, session: Session, account: Account, *, unattended: bool) -> None:
         self.account = account
         self.after = -1
@@ -33,7 +36,6 @@ class Turn:
         self.dropped: list[str] = []
         """The prompts that were sent and that agy has not stored."""
         self.model = ""
-        self.guard = Guard(session.stream, lambda: self.path, self.after)
         self._session = session
         self._unattended = unattended
         self._prompts: list[asyncio.Task[Outcome]] = []

@@ -10,9 +10,9 @@ from agytui.config.habits import Occasion
 from agytui.config.schema import Config
 from agytui.continuity.breakers import findings
 from agytui.conversations import wording
-from agytui.conversations.activity import activity, current_turn
+from agytui.conversations.activity import activity, current_turn, is_answer
 from agytui.conversations.gauge import gauge_of
-from agytui.conversations.model import Conversation, Reply, Status, Step, Tool
+from agytui.conversations.model import Conversation, Status, Step, Tool
 
 FRESH_SECONDS = 5 * formats.MINUTE
 """Anything older is history, although it has only now been read."""
@@ -71,8 +71,7 @@ def _occasions(
     if (gauge := gauge_of(conversation)) and gauge.near and conversation.calls:
         text = f"Compaction is near: {wording.fill(gauge)}"
         yield "compaction_near", len(conversation.compactions), conversation.calls[-1].at, text, ""
-    answered = isinstance(turn[-1], Reply) and not turn[-1].calls_tools
-    if trips and trips[-1].step > turn[0].index and not answered:  # the trip has told of its end
+    if trips and trips[-1].step > turn[0].index and not is_answer(turn[-1]):  # the trip has told of its end
         return
     took = state.since - turn[0].at
     if state.state in ("failed", "died") or (state.state == "idle" and _ended_by_itself(conversation, turn[-1])):
@@ -84,8 +83,7 @@ def _occasions(
 
 def _ended_by_itself(conversation: Conversation, last: Step) -> bool:
     """A file also looks idle between two steps, and after the person has cancelled."""
-    answered = isinstance(last, Reply) and not last.calls_tools
-    over = answered or conversation.finished_at_step >= last.index
+    over = is_answer(last) or conversation.finished_at_step >= last.index
     return over and last.status not in (Status.CANCELED, Status.INTERRUPTED)
 
 
