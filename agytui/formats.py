@@ -23,6 +23,11 @@ def percent(fraction: float) -> str:
     return f"{min(round(fraction * 100), 99 if fraction < 1 else 10**6)}%"
 
 
+def roughly(figure: str, estimated: bool = True) -> str:
+    """The mark of an estimate."""
+    return f"~{figure}" if estimated and not figure.startswith("<") else figure
+
+
 def span(seconds: float) -> str:
     """A length of time in its two largest units."""
     whole = max(0, int(seconds))

@@ -2,7 +2,7 @@
 
 import re
 
-MASK = "[hidden]"
+from agytui.text import MASK
 
 _PRIVATE_KEY = re.compile(
     r"(-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----)"

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import BinaryIO, Literal
 
 import platformdirs
 
@@ -26,6 +27,11 @@ def private_dir(*parts: str) -> Path:
     return folder
 
 
+def open_private(path: Path | bytes, mode: Literal["xb", "ab"]) -> BinaryIO:
+    """A file that this creates is for this user alone, from its first byte."""
+    return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
+
+
 def draft_of(target: Path) -> Path:
     """A name beside `target` for a file that lasts only while this process runs. A later start removes a stray one."""
     return target.with_name(f".{target.name[:50]}.agytui-{os.getpid()}-{os.urandom(4).hex()}")
@@ -36,7 +42,7 @@ def replace_file(path: Path, content: bytes) -> None:
     target = path.resolve()
     draft = draft_of(target)
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open_private(draft, "xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

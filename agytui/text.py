@@ -2,6 +2,7 @@
 
 import re
 
+MASK = "[hidden]"
 # C0 and C1 controls other than newline and tab, text-direction overrides, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _GOOGLE_SECRET = re.compile(r"AIza[\w-]{35}|ya29\.[\w.-]{20,}|1//0[\w-]{30,}", re.ASCII)
@@ -30,10 +31,10 @@ def clean(raw: str | bytes) -> str:
     """Give text with Unix line ends, known secrets masked, and each control character drawn as a visible symbol."""
     text = raw if isinstance(raw, str) else raw.decode(errors="replace")
     for secret in _secrets:
-        text = text.replace(secret, "[hidden]")
+        text = text.replace(secret, MASK)
     # An API key, which may since have been replaced, or one of agy's tokens, which we never read.
     if "AIza" in text or "ya29." in text or "1//0" in text:
-        text = _GOOGLE_SECRET.sub("[hidden]", text)
+        text = _GOOGLE_SECRET.sub(MASK, text)
     return _UNSAFE.sub(_picture, text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

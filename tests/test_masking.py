@@ -1,6 +1,7 @@
 import pytest
 
-from agytui.masking import MASK, mask
+from agytui.masking import mask
+from agytui.text import MASK
 
 VALUE = "q7Zk2pW9xT4mB6vN"
 SECRETS = [

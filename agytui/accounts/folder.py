@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from agytui import system
-from agytui.accounts.pool import MAIN, Account, load_pool
+from agytui.accounts.pool import MAIN, PLAIN_AGY, Account, load_pool
 from agytui.agy.connect import is_connected, plan_connect, settings_without_us
 from agytui.agy.settings import Change, read_settings, settings_path
 from agytui.errors import Problem
@@ -25,7 +25,7 @@ def connection(account: Account) -> Change:
 
 def create_folder(account: Account) -> None:
     """It starts with the person's settings, permission rules included, and is connected if their own sign-in is."""
-    main = Account(MAIN, MAIN).gemini_dir
+    main = PLAIN_AGY.gemini_dir
     settings = {key: value for key, value in settings_without_us(main).items() if key not in _NOT_INHERITED}
     if account.kind == "api-key":
         settings["modelProvider"] = "gemini"

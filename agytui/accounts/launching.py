@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 from agytui.accounts.folder import share_customisations
-from agytui.accounts.pool import MAIN, Account, load_accounts
+from agytui.accounts.pool import MAIN, PLAIN_AGY, Account, load_accounts
 from agytui.accounts.proxy import proxy_url
 from agytui.accounts.secrets import read_secret
 from agytui.agy import versions
@@ -29,14 +29,14 @@ _KEPT = {"api-key": _KEY_VARIABLES[2:], "cloud": _CLOUD_VARIABLES, "enterprise":
 
 async def launch_for(account: Account) -> Launch:
     program, env = find_program(), await asyncio.to_thread(environment, account)
-    version = await version_of(program, environment(Account(MAIN, MAIN)))
+    version = await version_of(program, environment(PLAIN_AGY))
     check_provider(account)
     if account.id == MAIN:
         return Launch(program, version, account.gemini_dir, (), env)
     if version < versions.SEPARATE_SIGN_INS:
         raise Problem(
-            f"agy {'.'.join(map(str, version))} cannot keep accounts apart, and would use or replace your main login. "
-            "Run `agy update` to get 1.5.16 or later."
+            f"agy {versions.dotted(version)} cannot keep accounts apart, and would use or replace your main login. "
+            f"Run `agy update` to get {versions.dotted(versions.SEPARATE_SIGN_INS)} or later."
         )
     share_customisations(account)
     env["AGY_CLI_FORCE_FILE_TOKEN_STORAGE"] = "true"

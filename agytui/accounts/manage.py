@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from agytui.accounts import rules
 from agytui.accounts.folder import create_folder
 from agytui.accounts.launching import check_provider
-from agytui.accounts.pool import MAIN, Account, Kind, Pool, change_account, changing_pool, load_pool
+from agytui.accounts.pool import MAIN, Account, Kind, Pool, Trouble, change_account, changing_pool, load_pool
 from agytui.accounts.proxy import split_proxy
 from agytui.accounts.readings import forget_reading
 from agytui.accounts.secrets import delete_secret, store_secret
@@ -24,9 +24,8 @@ _NAME_LIMIT = 24
 def add(name: str, kind: Kind, key: str = "", key_variable: str = "") -> Account:
     """An API-key account takes a `key` for the keyring, or the name of the variable that holds it."""
     with changing_pool() as pool:
-        trouble = "signed_out" if kind in ("personal", "enterprise") else ""
-        account = Account(os.urandom(4).hex(), _checked_name(pool, name), kind)
-        account = replace(account, trouble=trouble)
+        trouble: Trouble = "signed_out" if kind in ("personal", "enterprise") else ""
+        account = Account(os.urandom(4).hex(), _checked_name(pool, name), kind, trouble=trouble)
         if kind == "api-key":
             account = _with_key(account, key, key_variable)
         create_folder(account)
@@ -103,8 +102,8 @@ def set_switches(
     changes: dict[str, object] = {str(name): on for name, on in switches.items()}
     changes |= {} if cap is None else {"spending_cap": cap}
     rules.check_cap_is_set(replace(account, **changes))
-    if switches.get("quota_refresh") and account.kind != "personal":
-        raise Problem(f"{account.name} is not a personal sign-in, so it has no quota buckets.")
+    if switches.get("quota_refresh"):
+        rules.check_has_buckets(account)
     if any(switches.values()) and rules.needs_warning(account):
         if not accepts():
             raise Problem("Nothing was turned on.")

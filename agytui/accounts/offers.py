@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from agytui.accounts.folder import connection_changes
-from agytui.accounts.pool import MAIN, Account, load_accounts
+from agytui.accounts.pool import PLAIN_AGY, load_accounts
 from agytui.agy.connect import plan_disconnect
 from agytui.agy.hook_file import plan_hook, plan_unhook
 from agytui.agy.settings import Change
@@ -39,14 +39,14 @@ def offers() -> list[Offer]:
     """One hook serves every account, since the added ones link the main one's `config` folder."""
     return [
         _offer("statusline", connection_changes),
-        _offer("hook", lambda: [plan_hook(Account(MAIN, MAIN).gemini_dir)]),
+        _offer("hook", lambda: [plan_hook(PLAIN_AGY.gemini_dir)]),
     ]
 
 
 def withdrawals() -> list[Offer]:
     return [
         _offer("statusline", lambda: [plan_disconnect(account.gemini_dir) for account in load_accounts()]),
-        _offer("hook", lambda: [plan_unhook(Account(MAIN, MAIN).gemini_dir)]),
+        _offer("hook", lambda: [plan_unhook(PLAIN_AGY.gemini_dir)]),
     ]
 
 

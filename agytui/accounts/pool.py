@@ -18,6 +18,8 @@ _FILE = "accounts.toml"
 
 Kind = Literal["personal", "api-key", "enterprise", "cloud"]
 Trouble = Literal["", "signed_out", "eligibility", "verification", "suspension"]
+HALTING = ("suspension", "verification")
+"""After one of these, nothing goes on until the person says so."""
 
 
 class Account(Struct, frozen=True, omit_defaults=True):
@@ -47,12 +49,16 @@ class Account(Struct, frozen=True, omit_defaults=True):
         return (Path.home() if self.id == MAIN else accounts_dir() / self.id) / ".gemini"
 
 
+PLAIN_AGY = Account(MAIN, MAIN)
+"""The sign-in that plain `agy` uses, before anything has been set for it."""
+
+
 class Pool(Struct):
     format: int = FORMAT
     active: str = MAIN
     pinned: str = ""
     hidden_models: list[str] = []
-    accounts: list[Account] = field(default_factory=lambda: [Account(MAIN, MAIN)])
+    accounts: list[Account] = field(default_factory=lambda: [PLAIN_AGY])
 
     @property
     def listed(self) -> list[Account]:

@@ -1,16 +1,17 @@
 """The newest quota reading of each account, in a small file that the status line can write without the ledger."""
 
-import os
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from agytui import records
 from agytui.agy.quota import Bucket
 from agytui.formats import MINUTE
-from agytui.paths import private_dir, replace_file
+from agytui.paths import data_dir, open_private, private_dir
 
+_FOLDER = "readings"
 _REFRESH_SECONDS = 10
 _LAG_SECONDS = 10 * MINUTE
 LOG_BYTES = 2**20
@@ -32,21 +33,22 @@ class Reading(Struct, frozen=True):
 
 
 def readings_dir() -> Path:
-    return private_dir("readings")
+    return private_dir(_FOLDER)
+
+
+def reading_path(account: str) -> Path:
+    return data_dir() / _FOLDER / f"{account}.json"
 
 
 def log_paths(account: str) -> tuple[Path, Path]:
     """The older and the newer log of readings, which `reading_log` reads."""
-    folder = private_dir("readings", "log")
+    folder = private_dir(_FOLDER, "log")
     return folder / f"{account}.old.jsonl", folder / f"{account}.jsonl"
 
 
 def load_reading(account: str) -> Reading:
     """An empty reading if there is none; the next one replaces a damaged file."""
-    try:
-        return msgspec.json.decode((readings_dir() / f"{account}.json").read_bytes(), type=Reading)
-    except (OSError, ValueError):
-        return Reading()
+    return records.load(reading_path(account), Reading) or Reading()
 
 
 def record_reading(account: str, new: Reading) -> Reading:
@@ -54,7 +56,7 @@ def record_reading(account: str, new: Reading) -> Reading:
     old = load_reading(account)
     merged = _merge(old, new)
     if replace(merged, at=old.at) != old or abs(merged.at - old.at) >= _REFRESH_SECONDS:
-        replace_file(readings_dir() / f"{account}.json", msgspec.json.encode(merged))
+        records.save(reading_path(account), merged)
     if merged.since != old.since:
         _forget_log(account)
     if merged.buckets and (merged.since != old.since or _levels(merged) != _levels(old)):
@@ -69,7 +71,7 @@ def _levels(reading: Reading) -> list[tuple[str, float | None, bool]]:
 
 def _log(account: str, reading: Reading) -> None:
     older, newer = log_paths(account)
-    with open(newer, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with open_private(newer, "ab") as file:
         # The line break comes first, so that a line cut short by a crash spoils no other.
         file.write(b"\n" + msgspec.json.encode({"at": reading.at, "buckets": reading.buckets}))
         full = file.tell() > LOG_BYTES
@@ -102,5 +104,5 @@ def _lags(new: Bucket, now: float, old: Bucket, old_at: float) -> bool:
 
 
 def forget_reading(account: str) -> None:
-    (readings_dir() / f"{account}.json").unlink(missing_ok=True)
+    reading_path(account).unlink(missing_ok=True)
     _forget_log(account)

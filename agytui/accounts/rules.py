@@ -3,7 +3,7 @@
 from typing import Literal
 
 from agytui import formats
-from agytui.accounts.pool import Account, Pool
+from agytui.accounts.pool import HALTING, Account, Pool
 from agytui.errors import Problem
 
 Switch = Literal["quota_refresh", "automation", "rotation"]
@@ -28,7 +28,7 @@ def needs_warning(account: Account) -> bool:
 
 
 def halted(pool: Pool) -> Account | None:
-    return next((account for account in pool.accounts if account.trouble in ("suspension", "verification")), None)
+    return next((account for account in pool.accounts if account.trouble in HALTING), None)
 
 
 def check_running(pool: Pool) -> None:
@@ -47,10 +47,14 @@ def check_usable(pool: Pool, account: Account) -> None:
         raise Problem(f"{account.name} is disabled. Enable it, or switch to another account.")
 
 
-def check_quota_refresh(pool: Pool, account: Account) -> None:
-    check_usable(pool, account)
+def check_has_buckets(account: Account) -> None:
     if account.kind != "personal":
         raise Problem(f"{account.name} is not a personal sign-in, so it has no quota buckets.")
+
+
+def check_quota_refresh(pool: Pool, account: Account) -> None:
+    check_usable(pool, account)
+    check_has_buckets(account)
     if not account.quota_refresh:
         raise Problem(
             f"Asking agy for quota is off. Turn it on with `agytui account set {account.name} --quota-refresh`."

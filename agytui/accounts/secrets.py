@@ -94,7 +94,9 @@ def _source(account: Account, name: Name) -> str:
         used, variable = account.kind == "api-key", account.key_variable
     else:
         used, variable = account.proxy_password, account.proxy_variable
-    return f"${variable}" if used and variable else "keyring" * (used and not account.removed)
+    if used and variable:
+        return f"${variable}"
+    return "keyring" if used and not account.removed else ""
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 
 from agytui.accounts import rules
 from agytui.accounts.launching import launch_for_terminal, run_on_terminal
-from agytui.accounts.pool import MAIN, Account, Trouble, change_account, load_pool
+from agytui.accounts.pool import HALTING, MAIN, Account, Trouble, change_account, load_pool
 from agytui.accounts.readings import Reading, load_reading, record_reading
 from agytui.agy.outcomes import Kind, Outcome, Refused
 from agytui.agy.process import Launch, new_log, read_log
@@ -86,5 +86,5 @@ async def confirmed(outcome: Outcome, launch: Launch) -> Outcome:
 def note_outcome(account: Account, outcome: Outcome) -> None:
     """Only the person clears a suspension or a demand for verification."""
     trouble, before = _TROUBLES.get(outcome.kind), load_pool().get(account.id).trouble
-    if trouble is not None and trouble != before and before not in ("suspension", "verification"):
+    if trouble is not None and trouble != before and before not in HALTING:
         change_account(account.id, trouble=trouble)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agytui.accounts.pool import Account, Trouble
-from agytui.accounts.readings import Reading
+from agytui.accounts.readings import Reading, load_reading
 from agytui.agy.quota import Bucket
 from agytui.agy.walls import Wall
 from agytui.formats import HOUR, MINUTE
@@ -29,6 +29,10 @@ class Facts(Struct, frozen=True):
     walls: tuple[Wall, ...] = ()
     last_replies: dict[str, float] = {}
     """When each model last answered, if that was after a wall."""
+
+    @classmethod
+    def without_ledger(cls, account: Account) -> "Facts":
+        return cls(account, load_reading(account.id))
 
 
 class Bar(Struct, frozen=True):

@@ -5,10 +5,12 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from agytui import formats, system
 from agytui.accounts.pool import Account
 from agytui.conversations import database, folders
+from agytui.conversations.model import Conversation, Prompt
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.paths import draft_of
@@ -16,9 +18,29 @@ from agytui.paths import draft_of
 History = list[tuple[int, float]]
 
 
+class Progress(NamedTuple):
+    """How far one copy of a conversation has come."""
+
+    turns: int = 0
+    prompted_at: float = 0
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> "Progress":
+        prompts = (step for step in reversed(conversation.steps) if isinstance(step, Prompt))
+        return cls(len(conversation.turns), next((prompt.at for prompt in prompts), 0))
+
+    def is_past(self, other: "Progress") -> bool:
+        """After the clock is set back, only the count tells; after a rewind, only the time."""
+        return self.turns > other.turns or self.prompted_at > other.prompted_at
+
+
+def progress_in(path: Path) -> Progress:
+    """Raises `database.Unreadable`."""
+    return Progress.of(Reader(str(path), outline=True).read())
+
+
 def copies(conversation: str, accounts: Iterable[Account]) -> list[Path]:
-    paths = (root / f"{conversation}.db" for account in accounts for root in folders.roots(account.gemini_dir))
-    return [path for path in paths if path.exists()]
+    return folders.copies(conversation, (account.gemini_dir for account in accounts))
 
 
 def check_closed(paths: Iterable[Path]) -> None:

@@ -1,6 +1,5 @@
 """The processes that one agy has started. They are written down, so that even a killed agytui leaves none for long."""
 
-import json
 import os
 import re
 import time
@@ -9,14 +8,15 @@ from pathlib import Path
 
 import psutil
 
-from agytui import system
-from agytui.paths import data_dir, private_dir, replace_file
+from agytui import records, system
+from agytui.paths import data_dir
 
 MARK = "AGYTUI_RUN"
 """The variable that every member inherits."""
 _AGY = re.compile("agy|antigravity", re.IGNORECASE)
 _START_ERROR = 1.5
 """Seconds by which a process's reported start can be off."""
+_Name = tuple[int, float]
 
 
 class Family:
@@ -86,15 +86,16 @@ class Family:
             self._written = set(self._members)
             with suppress(OSError, psutil.Error):
                 record = _name(psutil.Process()), self._leader, [_name(member) for member in self._written]
-                replace_file(private_dir("running") / f"{self._mark}.json", json.dumps(record).encode())
+                records.save(_folder() / f"{self._mark}.json", record)
 
 
 def end_leftovers() -> None:
     """End what an agytui that was killed had started."""
     for path in _folder().glob("*.json"):
-        with suppress(OSError, ValueError, TypeError):
-            owner, leader, members = json.loads(path.read_bytes())
-            if _find(*owner) is None:
+        record = records.load(path, tuple[_Name, int, list[_Name]])
+        if record and _find(*record[0]) is None:
+            with suppress(OSError):  # another agytui was first
+                _, leader, members = record
                 family = Family(path.stem, leader, {found for member in members if (found := _find(*member))})
                 family._written, family._seen_whole_at = set(family._members), path.stat().st_mtime
                 family.note_strays(sudden=True)
@@ -110,7 +111,7 @@ def _folder() -> Path:
     return data_dir() / "running"
 
 
-def _name(process: psutil.Process) -> tuple[int, float]:
+def _name(process: psutil.Process) -> _Name:
     """An id is used again, so the start counts too: from the boot, which a change of the clock does not move."""
     return process.pid, round(process.create_time() - psutil.boot_time(), 2)
 

@@ -58,7 +58,8 @@ class PrintSession:
         if any(block["type"] != "text" for block in blocks):
             raise Problem("Print mode takes no images.")
         flags = [f"--{name}={option.current}" for name, option in self.options.items() if option.current]
-        flags += [f"--conversation={self.conversation}"] * bool(self.conversation)
+        if self.conversation:
+            flags.append(f"--conversation={self.conversation}")
         formats = "-p=", "--input-format=stream-json", "--output-format=stream-json", f"--add-dir={self._workspace}"
         self._cancelled = False
         process = self.process = await Process.start(self._launch, *formats, *flags, cwd=self._workspace)

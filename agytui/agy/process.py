@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agytui.agy.family import MARK, Family, new_mark
+from agytui.agy.hook_call import DRIVEN
 from agytui.errors import Problem
 from agytui.paths import draft_of, private_dir
 from agytui.text import clean
@@ -115,7 +116,7 @@ class Process:
                 stdout=pipe,
                 stderr=pipe,
                 cwd=cwd,
-                env={**launch.env, MARK: mark, "AGYTUI_DRIVEN": "1"},
+                env={**launch.env, MARK: mark, DRIVEN: "1"},
                 limit=LINE_LIMIT,
                 start_new_session=True,
             )

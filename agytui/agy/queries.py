@@ -39,9 +39,8 @@ async def keeps_tokens_apart(launch: Launch) -> bool:
 def signed_in_as(log: str) -> tuple[str, str]:
     """The e-mail address and the method of sign-in that a log names last, or nothing."""
     found = _WHO.findall(log)
-    return next((first or second for first, _, second in reversed(found)), ""), next(
-        (m for _, m, _ in reversed(found) if m), ""
-    )
+    email = next((first or second for first, _, second in reversed(found)), "")
+    return email, next((method for _, method, _ in reversed(found) if method), "")
 
 
 async def ask_quota(launch: Launch) -> tuple[Bucket, ...]:

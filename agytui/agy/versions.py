@@ -6,3 +6,7 @@ ACP = (1, 5, 0)
 AUTO_BY_DEFAULT = (1, 5, 7)
 SEPARATE_SIGN_INS = (1, 5, 16)
 USAGE_SUBCOMMAND = (1, 5, 22)
+
+
+def dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))

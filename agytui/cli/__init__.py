@@ -9,13 +9,13 @@ def main() -> None:
     # agy waits for its two commands many times a turn, so they skip click and Python's own clean-up.
     match sys.argv[1:]:
         case ["statusline"] | ["statusline", "--account", _]:
-            _travel_light()
+            gc.disable()
             from agytui.cli import statusline_fast
 
             statusline_fast.run(*sys.argv[3:])
             os._exit(0)
         case ["hook"]:
-            _travel_light()
+            gc.disable()
             from agytui.cli import hook_fast
 
             hook_fast.run()
@@ -24,9 +24,3 @@ def main() -> None:
             from agytui.cli.group import agytui
 
             agytui(prog_name="agytui")
-
-
-def _travel_light() -> None:
-    gc.disable()
-    # msgspec needs nothing from this, but loads it and `inspect` if it can, which takes a tenth of a hook's run.
-    sys.modules["typing_extensions"] = None  # type: ignore[assignment]

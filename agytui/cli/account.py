@@ -85,9 +85,8 @@ def add(name: str, kind: Kind, variable: str) -> None:
     if variable and kind != "api-key":
         raise click.UsageError("--env goes with --kind api-key.")
     account = manage.add(name, kind, _secret("API key") if kind == "api-key" and not variable else "", variable)
-    click.echo(
-        f"Added {account.name}." + f" Sign in with `agytui account login {account.name}`." * bool(account.trouble)
-    )
+    next_step = f" Sign in with `agytui account login {account.name}`." if account.trouble else ""
+    click.echo(f"Added {account.name}.{next_step}")
 
 
 @command.command()

@@ -141,7 +141,8 @@ def _restore(workspace: Path, goal: str, yes: bool, dry_run: bool, as_json: bool
     else:
         if not seen:
             _print_plan(restored.plan)
-        click.echo(wording.outcome(restored) + " `agytui checkpoint undo` takes that back." * bool(restored.saved))
+        way_back = " `agytui checkpoint undo` takes that back." if restored.saved else ""
+        click.echo(wording.outcome(restored) + way_back)
     if restored.missed:
         raise Problem("\n".join(f"{shown(path)}: {why}" for path, why in restored.missed.items()))
 

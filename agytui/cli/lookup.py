@@ -1,11 +1,9 @@
 """Finds a conversation by the ID that a command was given."""
 
-import os
-
 from agytui.accounts.pool import load_accounts
 from agytui.accounts.secrets import mask_secrets
 from agytui.conversations.database import Unreadable
-from agytui.conversations.folders import conversation_files
+from agytui.conversations.folders import newest_copies
 from agytui.conversations.model import Conversation
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
@@ -18,17 +16,13 @@ def read_conversation(prefix: str) -> Conversation:
     accounts = load_accounts()
     mask_secrets(accounts)
     wanted = prefix.strip().lower().removesuffix(".db")
-    files = sorted(
-        (signature.modified, path)
-        for account in accounts
-        for path, signature in conversation_files(account.gemini_dir).items()
-    )
-    paths = {os.path.basename(path).removesuffix(".db").lower(): path for _, path in files}
+    newest = newest_copies(account.gemini_dir for account in accounts)
+    paths = {name.lower(): path for name, (path, _) in newest.items()}
     matches = [wanted] if wanted in paths else sorted(name for name in paths if wanted and name.startswith(wanted))
     if not matches:
         raise Problem(f"No conversation's id starts with {prefix!r}. `agytui report --by conversation` lists them.")
     if len(matches) > 1:
-        listed = ", ".join(matches[:_LISTED]) + ", …" * (len(matches) > _LISTED)
+        listed = ", ".join(matches if len(matches) <= _LISTED else [*matches[:_LISTED], "…"])
         raise Problem(f"{prefix!r} fits {len(matches)} conversations: {listed}. Give more of the id.")
     try:
         return Reader(paths[matches[0]]).read()

@@ -69,7 +69,8 @@ def _fitting(table: Sequence[Sequence[str]], widths: Sequence[int], text_columns
 
 def show_progress(done: int, total: int) -> None:
     if sys.stderr.isatty():
-        click.echo("\r\x1b[K" + (f"Indexing conversations: {done:,} of {total:,}" * (done < total)), nl=False, err=True)
+        line = f"Indexing conversations: {done:,} of {total:,}" if done < total else ""
+        click.echo(f"\r\x1b[K{line}", nl=False, err=True)
 
 
 def warn(message: str) -> None:

@@ -78,12 +78,11 @@ def _list_models(account: Account) -> None:
 
 
 def _notes(fit: Fit) -> list[str]:
-    credits = ["It could run into paid credits."] * fit.credits
-    return [
-        *([plan_wording.problem(fit.limit, time.time())] if fit.limit else ()),
-        *plan_wording.borrowings(fit),
-        *credits,
-    ]
+    notes = [plan_wording.problem(fit.limit, time.time())] if fit.limit else []
+    notes += plan_wording.borrowings(fit)
+    if fit.credits:
+        notes.append("It could run into paid credits.")
+    return notes
 
 
 def _as_json(advice: Advice, account: Account, reason: str) -> dict[str, object]:
@@ -112,8 +111,10 @@ def _as_json(advice: Advice, account: Account, reason: str) -> dict[str, object]
 
 
 def _alternatives(advice: Advice) -> list[str]:
-    """The models that it would fit, cheapest first."""
-    fitting = [model for model, fit in advice.fits.items() if fit.verdict == "go" != advice.routed.verdict]
+    """If it may not fit, the models that it would, cheapest first."""
+    if advice.routed.verdict == "go":
+        return []
+    fitting = [model for model, fit in advice.fits.items() if fit.verdict == "go"]
     return [model.id for model in sorted(fitting, key=lambda model: advice.fits[model].cost)]
 
 
@@ -122,9 +123,9 @@ def _print(advice: Advice, reason: str) -> None:
     model = f"{route.model.name} {route.effort}".strip() if route else advice.place.model or "agy's default"
     quota = "unknown, with no reading"
     if fit.need:
-        left = f"{'~' * fit.need.stock.estimated}{formats.percent(fit.need.stock.left or 0)} left"
+        left = formats.roughly(formats.percent(fit.need.stock.left or 0), fit.need.stock.estimated)
         guess = "" if fit.need.stock.rate.learned else " · a guess, until readings show the bucket's size"
-        quota = f"{plan_wording.part(fit.need)}, which has {left}{guess}"
+        quota = f"{plan_wording.part(fit.need)}, which has {left} left{guess}"
     basis = f"your last {formats.plural(turns, 'turn')}" if turns else "public traces, with no history of yours yet"
     rows = [
         ("Task", advice.classed.name),

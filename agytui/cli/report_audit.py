@@ -63,7 +63,7 @@ def _show(found: Audit) -> None:
         rows += [("  Context before", _spread(shrunk.before)), ("  Context after", _spread(shrunk.after))]
         rows.append(("  Stall", timed or "not recorded"))
     rows += [
-        ("Silent truncations", f"{cut.count:,}" + f", which dropped {cut.tokens_dropped:,} tokens" * bool(cut.count)),
+        ("Silent truncations", f"{cut.count:,}, which dropped {cut.tokens_dropped:,} tokens" if cut.count else "0"),
         ("Uncached input", f"{cache.uncached_input:,}"),
         (
             "  From cache misses",

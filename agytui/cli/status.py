@@ -10,7 +10,6 @@ import click
 from agytui import formats
 from agytui.accounts import wording
 from agytui.accounts.pool import Account, load_pool
-from agytui.accounts.readings import load_reading
 from agytui.accounts.standing import Facts, bars, state, tightest
 from agytui.agy.walls import wall_in
 from agytui.cli.output import json_option, print_json, print_table, show_progress
@@ -42,13 +41,14 @@ def command(line: bool, as_json: bool) -> None:
         print_json({"accounts": [{**_as_json(facts, now), "active": facts.account == pool.current} for facts in known]})
         return
     for number, facts in enumerate(known):
-        click.echo("\n" * bool(number), nl=False)
+        if number:
+            click.echo()
         _print(facts, now)
 
 
 def _quick_facts(account: Account, now: float) -> Facts:
     """A prompt cannot wait for indexing, so a quota error that the ledger lacks is sought only in the newest files."""
-    facts = Facts(account, load_reading(account.id))
+    facts = Facts.without_ledger(account)
     with suppress(Problem), open_ledger() as db:
         facts = queries.account_facts(db, account, now)
     files = folders.conversation_files(account.gemini_dir)

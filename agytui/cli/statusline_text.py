@@ -5,7 +5,7 @@ import os
 from agytui import formats
 from agytui.accounts import wording
 from agytui.accounts.pool import MAIN, accounts_dir, load_pool
-from agytui.accounts.readings import Reading, readings_dir, record_reading
+from agytui.accounts.readings import Reading, reading_path, record_reading
 from agytui.accounts.standing import Facts, bars, tightest
 from agytui.agy.quota import statusline_buckets
 from agytui.agy.statusline import Line, Payload, news_in
@@ -25,16 +25,15 @@ def compose(account_id: str, payload: Payload, now: float) -> Line:
     files, until = [str(accounts_dir())], now + _KEPT_SECONDS
     try:
         reading = record_reading(account.id, reading)
-        files.append(str(readings_dir() / f"{account.id}.json"))
+        files.append(str(reading_path(account.id)))
     except OSError as error:
         trouble, until = f"reading not saved: {error.strerror}", now
 
-    name = f"{payload.conversation}.db"
-    roots = folders.roots(account.gemini_dir) if payload.conversation and os.path.basename(name) == name else []
-    path = next((str(root / name) for root in roots if os.path.exists(root / name)), "")
+    plain_name = payload.conversation and os.path.basename(payload.conversation) == payload.conversation
+    path = next(map(str, folders.copies(payload.conversation, [account.gemini_dir] if plain_name else [])), "")
     context, walls, news = _from_conversation(path) if path else ("", (), "")
     if not path:  # until it appears
-        files += map(str, (*roots, folders.data_folder(account.gemini_dir)))
+        files += map(str, (*folders.roots(account.gemini_dir), folders.data_folder(account.gemini_dir)))
     parts = (context, _quota(Facts(account, reading, walls), payload.model, now), trouble)
     text, written = " · ".join(filter(None, parts)), database.signature(path)
     settled = bool(news and written and written.settled)

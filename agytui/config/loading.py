@@ -114,12 +114,13 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=str)  # so that 256.000 is not taken for 256
     except (ValueError, RecursionError) as error:
-        raise Problem(clean(f"{path}{_explain(str(error), text.split(chr(10)))}")) from None
+        raise Problem(clean(f"{path}{_explain(str(error), text)}")) from None
 
 
-def _explain(error: str, lines: list[str]) -> str:
+def _explain(error: str, text: str) -> str:
     """The parser names a line and a column. This adds the key and the fix."""
     cause, _, place = error.partition(" (at ")
+    lines = text.split("\n")
     number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
     entry = re.match(r"\s*([\w.-]+)\s*([=:])\s*(.*)", lines[number - 1])
     if "overwrite" in cause or "twice" in cause:

@@ -5,9 +5,10 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
+from agytui import records
 from agytui.config.habits import Display
 from agytui.config.loading import Loaded
-from agytui.paths import data_dir, private_dir, replace_file
+from agytui.paths import data_dir
 
 _FILE = "display.json"
 
@@ -28,9 +29,7 @@ def follow(chosen: Display, before: Display, after: Display) -> Display:
 def recall_display(loaded: Loaded) -> Display:
     """A variable wins over an earlier choice."""
     configured = loaded.config.display
-    try:
-        choice = msgspec.json.decode((data_dir() / _FILE).read_bytes(), type=_Choice)
-    except (OSError, ValueError):
+    if not (choice := records.load(data_dir() / _FILE, _Choice)):
         return configured
     forced = (name for name in Display.__struct_fields__ if loaded.sources.get(f"display.{name}", "file") != "file")
     chosen = follow(choice.chosen, choice.configured, configured)
@@ -39,4 +38,4 @@ def recall_display(loaded: Loaded) -> Display:
 
 def remember_display(chosen: Display, configured: Display) -> None:
     with suppress(OSError):  # the dashboard already names a data folder that cannot be written
-        replace_file(private_dir() / _FILE, msgspec.json.encode(_Choice(chosen, configured)))
+        records.save(data_dir() / _FILE, _Choice(chosen, configured))

@@ -52,18 +52,13 @@ class Setting(NamedTuple):
     def written(self, value: object) -> Any:
         """As it is best put in the file."""
         unit = values.unit_of(self.kind)
-        return unit.write(value) if unit else _plain(msgspec.to_builtins(value))
+        if unit:
+            return unit.write(value)
+        return list(value) if isinstance(value, tuple) else value
 
     def shown(self, config: Config) -> Any:
         value = self.value(config)
         return f"{host_of(value)}/…" if self.secret and value else self.written(value)
-
-
-def _plain(value: Any) -> Any:
-    """Only what TOML can hold."""
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items() if item is not None}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else "" if value is None else value
 
 
 def _walk(table: Struct, path: tuple[str, ...]) -> Iterator[Setting]:

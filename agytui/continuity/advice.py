@@ -42,7 +42,7 @@ class Advice(NamedTuple):
 def advise(prompt: str, file_tokens: int, outlook: Outlook, place: Place, now: float) -> Advice:
     model = place.model or place.cached_model or outlook.default_model
     place = place._replace(model=model, effort=effort_in(place.effort) or effort_in(model))
-    before = [sent.task for sent in outlook.journal if sent.conversation == place.conversation != ""]
+    before = [sent.task for sent in outlook.journal if place.conversation and sent.conversation == place.conversation]
     classed = classify(unsplit(prompt), before[-1] if before else None)
     task = "edit" if is_split(prompt) else classed.task if classed.why else None
     added = text_tokens(prompt)

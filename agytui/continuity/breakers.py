@@ -139,4 +139,4 @@ def review(conversation: Conversation, limits: Breakers) -> tuple[list[Finding],
 
 def _whole(first: Finding, last: Finding) -> Finding:
     more = last.repeats - first.repeats
-    return replace(last, at=first.at, evidence=first.evidence + f", then {more} more" * bool(more))
+    return replace(last, at=first.at, evidence=f"{first.evidence}, then {more} more" if more else first.evidence)

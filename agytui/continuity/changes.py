@@ -8,10 +8,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from agytui import formats
-from agytui.continuity.definitions import Definition, definitions
 from agytui.conversations.model import Conversation, Status, Step, Tool
-
-__all__ = ["Definition", "Touched", "changed_files", "definitions", "read_files", "state_of"]
 
 State = Literal["same", "changed", "missing"]
 _WRITE_SECONDS = 1

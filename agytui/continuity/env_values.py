@@ -10,9 +10,8 @@ from msgspec.structs import asdict, replace
 from agytui.continuity.changes import Touched, changed_files, read_files
 from agytui.continuity.checkpoints.disk import Unsaveable, read_entry
 from agytui.continuity.checkpoints.exclusions import has_secret_name
-from agytui.conversations.model import Conversation, Prompt
-from agytui.masking import MASK
-from agytui.text import one_line
+from agytui.conversations.model import TITLE_LENGTH, Conversation
+from agytui.text import MASK, one_line
 
 _SECRET_FILE_LIMIT = 100_000
 _VALUE = re.compile(r"""^[^#\n=]*+= *+(?:"([^"\n]*+)"|'([^'\n]*+)'|(\S++))""", re.MULTILINE)
@@ -50,6 +49,4 @@ def fit_to_share(conversation: Conversation) -> Conversation:
         replace(step, **{name: without(values, text) for name, text in asdict(step).items() if isinstance(text, str)})
         for step in conversation.steps
     )
-    asked = next((step.text for step in conversation.steps if isinstance(step, Prompt)), "")
-    title = asked if one_line(asked, 80) == conversation.title else conversation.title  # it can be cut in mid-value
-    return replace(conversation, steps=steps, title=one_line(without(values, title), 80))
+    return replace(conversation, steps=steps, title=one_line(without(values, conversation.uncut_title), TITLE_LENGTH))

@@ -8,8 +8,8 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
+from agytui import records
 from agytui.agy import hook_call
 from agytui.agy.hook_call import Invocation
 from agytui.continuity import hook_memory
@@ -17,7 +17,6 @@ from agytui.continuity.breakers import Finding
 from agytui.continuity.hook_memory import Memory
 from agytui.continuity.trail import News, Trail, fetch, follow
 from agytui.conversations import database, folders
-from agytui.paths import data_dir
 from agytui.text import hide
 
 _CATCH_UP_PAUSES = (0.01, 0.03, 0.06)
@@ -46,20 +45,20 @@ def respond(call: Invocation, answer: Callable[[str], None]) -> None:
                 hook_memory.forget_old(file.parent)
             if path and trail.summarised_at != memory.grounded_at and trail.summarised_at:
                 if memory.limits.reground and (note := _note(path)):
-                    hook_memory.keep(file, memory)  # on a full disk this fails, or every call would get the note
+                    records.save(file, memory)  # on a full disk this fails, or every call would get the note
                     answer(hook_call.inject(note))
                 memory.grounded_at = trail.summarised_at
-        hook_memory.keep(file, memory)
+        records.save(file, memory)
 
 
 def _conversation_file(call: Invocation) -> str | None:
     """In the folder that agy names. Failing that, the newest copy under any account."""
-    for places in ([call.gemini_dir], None):
-        places = places or [Path.home() / ".gemini", *data_dir().glob("accounts/*/.gemini")]
-        paths = (str(root / f"{call.conversation}.db") for place in places if place for root in folders.roots(place))
-        if found := [(written.modified, path) for path in paths if (written := database.signature(path))]:
-            return max(found)[1]
-    return None
+    found = folders.copies(call.conversation, [call.gemini_dir] if call.gemini_dir else [])
+    if not found:
+        from agytui.accounts.pool import load_accounts
+
+        found = folders.copies(call.conversation, (account.gemini_dir for account in load_accounts()))
+    return str(found[0]) if found else None
 
 
 def _automated(path: str) -> bool:

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct, field
 
-from agytui import system
+from agytui import records, system
 from agytui.config.guarding import Breakers
 from agytui.continuity.trail import Trail
 from agytui.formats import DAY
-from agytui.paths import config_path, private_dir, replace_file
+from agytui.paths import config_path, private_dir
 
 _KEPT_SECONDS = 90 * DAY
 
@@ -46,14 +45,7 @@ def locked(conversation: str) -> Iterator[Path]:
 
 
 def recall(path: Path) -> Memory:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Memory)
-    except (OSError, ValueError):
-        return Memory()
-
-
-def keep(path: Path, memory: Memory) -> None:
-    replace_file(path, msgspec.json.encode(memory))
+    return records.load(path, Memory) or Memory()
 
 
 def forget_old(folder: Path) -> None:

@@ -77,7 +77,8 @@ class Cycles(Struct):
         if waits(tool):
             self.waited_at = tool.index
         for length in range(1, LONGEST_CYCLE + 1):
-            rounds = repeats + _GRACE_FOR_ONE_CALL * (length == 1 and not (tool.failed or tool.failure_mark))
+            one_success = length == 1 and not (tool.failed or tool.failure_mark)
+            rounds = repeats + _GRACE_FOR_ONE_CALL if one_success else repeats
             calls = length * rounds
             if calls <= len(marks) and marks[length - calls :] == marks[-calls:-length]:
                 first = self.seen[-calls]

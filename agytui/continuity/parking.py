@@ -29,6 +29,8 @@ class Parked(Struct, frozen=True):
     resumed: bool = False
     """Automation has had its one go."""
     announced: bool = False
+    turns: int = 0
+    """How many its conversation had; 0 if that could not be read."""
 
 
 def parked_tasks() -> list[Parked]:

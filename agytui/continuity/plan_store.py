@@ -2,23 +2,20 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypeVar
+from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from agytui import system
+from agytui import records, system
 from agytui.agy.session import Option
 from agytui.config.planning import Budgets
 from agytui.continuity.habits import Sent
 from agytui.continuity.models import Model, from_options
 from agytui.errors import Problem
-from agytui.paths import data_dir, private_dir, replace_file
+from agytui.paths import data_dir, private_dir
 
 _FOLDER = "planning"
 _JOURNAL_LENGTH = 400
-
-_T = TypeVar("_T")
 
 
 class Offered(Struct, frozen=True):
@@ -28,7 +25,7 @@ class Offered(Struct, frozen=True):
 
 
 def offered_models(account: str) -> Offered:
-    return _load(f"models-{account}", Offered, Offered())
+    return records.load(_path(f"models-{account}"), Offered) or Offered()
 
 
 def remember_models(account: str, options: Mapping[str, Option]) -> None:
@@ -39,41 +36,34 @@ def remember_models(account: str, options: Mapping[str, Option]) -> None:
         current = "-".join(filter(None, (options["model"].current, level.current if level else "")))
         if (new := Offered(offered, current or known.current)) != known:
             with suppress(OSError):
-                _save(f"models-{account}", new)
+                records.save(_path(f"models-{account}"), new)
 
 
 def journal() -> tuple[Sent, ...]:
     """Oldest first."""
-    return _load("journal", tuple[Sent, ...], ())
+    return records.load(_path("journal"), tuple[Sent, ...]) or ()
 
 
 def add_to_journal(sent: Sent) -> None:
     with suppress(OSError), system.exclusive(private_dir(_FOLDER) / ".lock"):
-        _save("journal", (*journal(), sent)[-_JOURNAL_LENGTH:])
+        records.save(_path("journal"), (*journal(), sent)[-_JOURNAL_LENGTH:])
 
 
 def forget_journal() -> None:
     with suppress(OSError):
-        _save("journal", ())
+        records.save(_path("journal"), ())
 
 
 def chosen_budgets() -> Budgets:
-    return _load("budgets", Budgets, Budgets())
+    return records.load(_path("budgets"), Budgets) or Budgets()
 
 
 def choose_budgets(budgets: Budgets) -> None:
     try:
-        _save("budgets", budgets)
+        records.save(_path("budgets"), budgets)
     except OSError as error:
         raise Problem(f"Cannot save the budgets: {error.filename}: {error.strerror}") from error
 
 
-def _load(name: str, kind: type[_T], empty: _T) -> _T:
-    try:
-        return msgspec.json.decode((data_dir() / _FOLDER / f"{name}.json").read_bytes(), type=kind)
-    except (OSError, ValueError):
-        return empty
-
-
-def _save(name: str, value: object) -> None:
-    replace_file(private_dir(_FOLDER) / f"{name}.json", msgspec.json.encode(value))
+def _path(name: str) -> Path:
+    return data_dir() / _FOLDER / f"{name}.json"

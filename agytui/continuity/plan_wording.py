@@ -24,7 +24,7 @@ def part(need: Need) -> str:
     if need.high > 1:
         amount = "more than all" if need.low > 1 else f"~{low} to all"
     else:
-        amount = high if high == "<1%" else f"~{high}" if low == high else f"~{low.removesuffix('%')}–{high}"
+        amount = formats.roughly(high) if low == high else f"~{low.removesuffix('%')}–{high}"
     return f"{amount} of {need.stock.bar.label}"
 
 
@@ -51,8 +51,8 @@ def problem(limit: Limit, now: float) -> str:
         return spent_share("reasoning", stock)
     if not limit.left:
         return f"{label} is {'down to your reserve' if limit.kind == 'reserve' else 'spent'}: {back}."
-    above = " above your reserve" * (limit.kind == "reserve")
-    return f"{label} has {'~' * stock.estimated}{formats.percent(limit.left)} left{above}: {back}."
+    above = " above your reserve" if limit.kind == "reserve" else ""
+    return f"{label} has {formats.roughly(formats.percent(limit.left), stock.estimated)} left{above}: {back}."
 
 
 def spent_share(work: Work, stock: Stock) -> str:
@@ -70,7 +70,7 @@ def burn(stock: Stock) -> str:
         return ""
     seconds, unit = (HOUR, "h") if stock.bar.window == "5h" else (DAY, "day")
     amount = formats.percent(stock.pace.per_second * seconds)
-    return f"{'~' * (amount != '<1%')}{amount}/{unit}"
+    return f"{formats.roughly(amount)}/{unit}"
 
 
 def run_out(stock: Stock, now: float) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from textwrap import dedent, indent
 
-from agytui.continuity.changes import Touched, changed_files, definitions, read_files, state_of
+from agytui.continuity.changes import Touched, changed_files, read_files, state_of
+from agytui.continuity.definitions import definitions
 from agytui.conversations.model import Conversation
 from agytui.text import one_line
 

@@ -104,8 +104,8 @@ def _words(text: str) -> Iterator[Word]:
     stems, at = tuple(map(_stem, tokens)), 0
     while at < len(tokens):
         size = next((n for n in range(min(_LONGEST, len(tokens) - at), 1, -1) if stems[at : at + n] in kinds), 1)
-        phrase = stems[at : at + size]
-        yield Word((" " * tokens[at].isascii()).join(tokens[at : at + size]), " ".join(phrase), kinds.get(phrase, ""))
+        phrase, gap = stems[at : at + size], " " if tokens[at].isascii() else ""
+        yield Word(gap.join(tokens[at : at + size]), " ".join(phrase), kinds.get(phrase, ""))
         at += size
 
 

@@ -10,15 +10,14 @@ from msgspec import Struct, field
 from agytui.config.guarding import Breakers
 from agytui.continuity.breakers import Finding, Watch
 from agytui.conversations import schema_pb2 as pb
+from agytui.conversations.columns import HEAD, METADATA, PAYLOAD, UNFINISHED
 from agytui.conversations.model import IN_FLIGHT, Checkpoint, Prompt, StepType
 from agytui.conversations.steps import decode_step, seconds
 
-_METADATA = "CAST(ifnull(metadata, '') AS BLOB)"
-_ROWS = f"""SELECT idx, CAST(ifnull(step_type, 0) AS INT), CAST(ifnull(status, 0) AS INT), {_METADATA},
-    CAST(ifnull(step_payload, '') AS BLOB) FROM steps"""
-_TURN = f"SELECT ifnull(max(idx), 0) FROM steps WHERE step_type = {StepType.PROMPT:d} AND status NOT IN ({{}})"
+_ROWS = f"SELECT {HEAD}, {METADATA}, {PAYLOAD} FROM steps"
+_TURN = f"SELECT ifnull(max(idx), 0) FROM steps WHERE step_type = {StepType.PROMPT:d} AND NOT {UNFINISHED}"
 _SUMMARIES = f"SELECT idx FROM steps WHERE step_type = {StepType.CHECKPOINT:d}"
-_REPLIES = f"SELECT {_METADATA} FROM steps WHERE step_type = {StepType.REPLY:d} AND idx < ?"
+_REPLIES = f"SELECT {METADATA} FROM steps WHERE step_type = {StepType.REPLY:d} AND idx < ?"
 
 
 class Trail(Struct):
@@ -39,12 +38,12 @@ class News(NamedTuple):
 
 
 def fetch(db: sqlite3.Connection, trail: Trail) -> News:
-    last = db.execute(f"SELECT {_METADATA} FROM steps WHERE idx = ?", (trail.last,)).fetchone()
+    last = db.execute(f"SELECT {METADATA} FROM steps WHERE idx = ?", (trail.last,)).fetchone()
     if last and _began(last[0]) == trail.last_at:
         again = ", ".join(map(str, trail.unfinished))
         wanted = f"idx IN (SELECT idx FROM steps WHERE idx > ? UNION SELECT idx FROM steps WHERE idx IN ({again}))"
         return News(False, 0, db.execute(f"{_ROWS} WHERE {wanted} ORDER BY idx", (trail.last,)).fetchall())
-    (turn,) = db.execute(_TURN.format(", ".join(f"{status:d}" for status in IN_FLIGHT))).fetchone()
+    (turn,) = db.execute(_TURN).fetchone()
     wanted = f"idx IN (SELECT idx FROM steps WHERE idx >= ? UNION {_SUMMARIES})"
     spent = sum(_cost(metadata) for (metadata,) in db.execute(_REPLIES, (turn,)))
     return News(True, spent, db.execute(f"{_ROWS} WHERE {wanted} ORDER BY idx", (turn,)).fetchall())

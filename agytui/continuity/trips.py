@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from agytui import formats
-from agytui.config.loading import current_config
 from agytui.continuity.breakers import LOOPS, Finding
 from agytui.continuity.checkpoints.model import Checkpoint
+from agytui.continuity.checkpoints.saving import take_unasked
 from agytui.conversations.model import Conversation, Prompt, Tool
 from agytui.errors import Problem
 
@@ -20,14 +20,11 @@ _REDIRECTS = {
 
 def save(workspace: Path, reason: str, conversation: str) -> str:
     """An automatic checkpoint, and a sentence on how it went. Nothing if those are turned off."""
-    from agytui.continuity.checkpoints.saving import take
-
-    if not current_config().checkpoints.enabled:
-        return ""
     try:
-        return saved_as(take(workspace, reason, conversation))
-    except (Problem, OSError) as problem:
+        saved = take_unasked(workspace, reason, conversation)
+    except Problem as problem:
         return f"No checkpoint was saved: {problem}"
+    return saved_as(saved) if saved else ""
 
 
 def saved_as(checkpoint: Checkpoint) -> str:

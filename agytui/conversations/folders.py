@@ -1,9 +1,11 @@
 """Finds conversation files under a `.gemini` folder."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from agytui.conversations.database import Signature, signature
+from agytui.text import clean
 
 _PRODUCTS = "antigravity*"
 
@@ -15,6 +17,10 @@ def data_folder(gemini_dir: Path) -> Path:
 
 def conversation_path(gemini_dir: Path, conversation: str) -> Path:
     return data_folder(gemini_dir) / "conversations" / f"{conversation}.db"
+
+
+def id_of(path: str) -> str:
+    return clean(os.path.basename(path).removesuffix(".db"))
 
 
 def roots(gemini_dir: Path) -> list[Path]:
@@ -39,3 +45,16 @@ def conversation_files(gemini_dir: Path) -> dict[str, Signature]:
             paths = [str(root)]
         found |= {path: current for path in paths if (current := signature(path))}
     return found
+
+
+def newest_copies(gemini_dirs: Iterable[Path]) -> dict[str, tuple[str, Signature]]:
+    """For each conversation's id, the file that was written last."""
+    files = (file for gemini_dir in gemini_dirs for file in conversation_files(gemini_dir).items())
+    return {id_of(file[0]): file for file in sorted(files, key=lambda file: file[1].modified)}
+
+
+def copies(conversation: str, gemini_dirs: Iterable[Path]) -> list[Path]:
+    """The files of one conversation, the one written last first."""
+    paths = (root / f"{conversation}.db" for gemini_dir in gemini_dirs for root in roots(gemini_dir))
+    found = {path: written for path in paths if (written := signature(str(path)))}
+    return sorted(found, key=lambda path: -found[path].modified)

@@ -5,6 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from agytui.text import one_line
+
+TITLE_LENGTH = 80
+
 
 class Status(IntEnum):
     UNKNOWN = 0
@@ -208,3 +212,9 @@ class Conversation(Struct, frozen=True):
     damaged_rows: int = 0
     turns: tuple[int, ...] = ()
     """The step index of each prompt."""
+
+    @property
+    def uncut_title(self) -> str:
+        """For masking: one that was cut can end in half a secret, so the first prompt stands in for it."""
+        asked = next((step.text for step in self.steps if isinstance(step, Prompt)), "")
+        return asked if self.title.endswith("…") or one_line(asked) == self.title else self.title

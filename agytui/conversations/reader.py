@@ -1,6 +1,5 @@
 """Reads a conversation file, and on later reads only what can have changed."""
 
-import os
 import re
 import sqlite3
 from collections.abc import Callable, Iterable
@@ -14,10 +13,13 @@ from google.protobuf.message import DecodeError
 from agytui.conversations import database
 from agytui.conversations import schema_pb2 as pb
 from agytui.conversations.calls import Mark, decode_mark, join_calls
+from agytui.conversations.columns import DATA, HEAD, METADATA, PAYLOAD, UNFINISHED
 from agytui.conversations.compactions import find_compactions
+from agytui.conversations.folders import id_of
 from agytui.conversations.generations import Generation, bare_context, decode_context, decode_generation
 from agytui.conversations.model import (
     IN_FLIGHT,
+    TITLE_LENGTH,
     Call,
     Checkpoint,
     Compaction,
@@ -35,16 +37,14 @@ T = TypeVar("T")
 
 _FORKS = (2, 6)
 _TAIL = 4
-_DATA = "CAST(ifnull(data, '') AS BLOB)"
-_HEAD = "idx, CAST(ifnull(step_type, 0) AS INT), CAST(ifnull(status, 0) AS INT)"
-_STEPS = f"SELECT {_HEAD}, CAST(ifnull(step_payload, '') AS BLOB) FROM steps"
-_MARKS = f"SELECT {_HEAD}, CAST(ifnull(metadata, '') AS BLOB) FROM steps"
+_STEPS = f"SELECT {HEAD}, {PAYLOAD} FROM steps"
+_MARKS = f"SELECT {HEAD}, {METADATA} FROM steps"
 # Prompts, notes and local tools never call a model, and skipping them halves the pages that a scan reads.
 _MAY_SPEND = "step_type NOT IN (5, 7, 8, 9, 14, 21, 25, 28, 90, 98, 101)"
 _PROMPTS = f"SELECT idx FROM steps WHERE step_type = {StepType.PROMPT:d} ORDER BY idx"
-_UNFINISHED = f"SELECT idx FROM steps WHERE status IN ({', '.join(str(int(status)) for status in IN_FLIGHT)})"
 _OUTLINE = f"""idx IN (
-    SELECT idx FROM steps WHERE step_type IN (17, 23) UNION {_UNFINISHED} UNION SELECT max(idx) FROM steps
+    SELECT idx FROM steps WHERE step_type IN (17, 23) UNION SELECT idx FROM steps WHERE {UNFINISHED}
+    UNION SELECT max(idx) FROM steps
     UNION SELECT min(idx) FROM steps WHERE step_type = 14 UNION SELECT max(idx) FROM steps WHERE step_type = 14)"""
 
 
@@ -91,7 +91,7 @@ class Reader:
             calls = _calls(rows, generations)
             self._figures = tuple(calls), tuple(find_compactions(generations, rows.marks, rows.steps.values(), calls))
 
-        name = clean(os.path.basename(self.path).removesuffix(".db"))
+        name = id_of(self.path)
         about = _newest(db, "trajectory_metadata_blob", pb.Trajectory.FromString) or pb.Trajectory()
         turn_end = _newest(db, "executor_metadata", pb.TurnEnd.FromString)
         steps = tuple(rows.steps.values())
@@ -150,7 +150,7 @@ def _decode_rows(db: sqlite3.Connection, rows: _Rows, steps: str, marks: str, fi
             rows.marks[index] = mark
         except DecodeError:
             rows.damaged.add(("step", index))
-    query = f"SELECT idx, {_DATA} FROM gen_metadata WHERE idx >= ? ORDER BY idx"
+    query = f"SELECT idx, {DATA} FROM gen_metadata WHERE idx >= ? ORDER BY idx"
     for index, blob in db.execute(query, (first_generation,)):
         try:
             generation = decode_generation(blob)
@@ -177,7 +177,7 @@ def _calls(rows: _Rows, generations: list[Generation]) -> list[Call]:
 
 
 def newest_context(db: sqlite3.Connection) -> Context | None:
-    query = f"SELECT idx = (SELECT min(idx) FROM gen_metadata), {_DATA} FROM gen_metadata ORDER BY idx DESC"
+    query = f"SELECT idx = (SELECT min(idx) FROM gen_metadata), {DATA} FROM gen_metadata ORDER BY idx DESC"
     for first, blob in db.execute(query):
         with suppress(DecodeError):
             if context := decode_context(blob, first=first):
@@ -201,7 +201,7 @@ def closing_failure(db: sqlite3.Connection) -> Failure | None:
 
 
 def _newest(db: sqlite3.Connection, table: str, decode: Callable[[bytes], T]) -> T | None:
-    for (blob,) in db.execute(f"SELECT {_DATA} FROM {table} ORDER BY rowid DESC LIMIT 1"):
+    for (blob,) in db.execute(f"SELECT {DATA} FROM {table} ORDER BY rowid DESC LIMIT 1"):
         with suppress(DecodeError):
             return decode(blob)
     return None
@@ -209,7 +209,7 @@ def _newest(db: sqlite3.Connection, table: str, decode: Callable[[bytes], T]) ->
 
 def _forked_at(db: sqlite3.Connection, name: str) -> int:
     """A rewind leaves a reference too, but to the conversation itself."""
-    for (blob,) in db.execute(f"SELECT {_DATA} FROM parent_references ORDER BY idx DESC"):
+    for (blob,) in db.execute(f"SELECT {DATA} FROM parent_references ORDER BY idx DESC"):
         with suppress(DecodeError):
             reference = pb.Reference.FromString(blob)
             if reference.kind in _FORKS and clean(reference.conversation) != name:
@@ -220,7 +220,7 @@ def _forked_at(db: sqlite3.Connection, name: str) -> int:
 def _title(steps: tuple[Step, ...], about: pb.Trajectory) -> str:
     named = (step.title for step in steps if isinstance(step, Checkpoint) and step.title)
     asked = (step.text for step in steps if isinstance(step, Prompt))
-    return one_line(clean(about.subagent.role) or next(named, "") or next(asked, ""), 80)
+    return one_line(clean(about.subagent.role) or next(named, "") or next(asked, ""), TITLE_LENGTH)
 
 
 def _workspace(about: pb.Trajectory) -> str:

@@ -16,7 +16,7 @@ def outlook(gauge: Gauge) -> str:
     if gauge.summarised:
         return "new size at the next call"
     if gauge.calls_left is None:
-        return f"compacts at {'~' * gauge.limit_assumed}{tokens(gauge.limit)}"
+        return f"compacts at {formats.roughly(tokens(gauge.limit), gauge.limit_assumed)}"
     if gauge.calls_left == 0:
         return "about to compact"
     return (

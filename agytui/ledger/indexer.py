@@ -13,7 +13,8 @@ from agytui.conversations.folders import conversation_files
 from agytui.errors import Problem
 from agytui.ledger import texts
 from agytui.ledger.scan import Scan, scan_file
-from agytui.text import hidden
+from agytui.ledger.transactions import writing
+from agytui.text import MASK, hidden
 
 Progress = Callable[[int, int], object]
 
@@ -77,8 +78,7 @@ def changed_files(db: sqlite3.Connection, accounts: Iterable[Account], since: fl
 def forget(db: sqlite3.Connection, paths: Iterable[str]) -> None:
     """A deleted conversation keeps its figures and loses its title, which may be the person's own words."""
     if gone := [(os.fsencode(path),) for path in paths]:
-        with db:
-            db.execute("BEGIN IMMEDIATE")
+        with writing(db):
             db.executemany("DELETE FROM files WHERE path = ?", gone)
             db.execute(
                 "UPDATE conversations SET title = '' "
@@ -89,14 +89,13 @@ def forget(db: sqlite3.Connection, paths: Iterable[str]) -> None:
 
 def mask_titles(db: sqlite3.Connection) -> None:
     """A title may have been stored before something in it was known to be a secret."""
-    query = "UPDATE conversations SET title = replace(title, ?1, '[hidden]') WHERE instr(title, ?1)"
-    db.executemany(query, [(secret,) for secret in hidden()])
+    query = "UPDATE conversations SET title = replace(title, ?1, ?2) WHERE instr(title, ?1)"
+    db.executemany(query, [(secret, MASK) for secret in hidden()])
 
 
 def store(db: sqlite3.Connection, scans: Iterable[Scan], accounts: Mapping[str, str]) -> None:
     """All of them or none. `accounts` gives the account of each path."""
-    with db:
-        db.execute("BEGIN IMMEDIATE")
+    with writing(db):
         for scan in scans:
             _store(db, scan, accounts[scan.path])
 

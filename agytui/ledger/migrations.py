@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 
 from agytui.errors import Problem
+from agytui.ledger.transactions import writing
 
 # Append only: a released entry never changes. Statements are separated by semicolons.
 MIGRATIONS = (
@@ -46,8 +47,7 @@ def migrate(db: sqlite3.Connection, name: str, migrations: Sequence[str] = MIGRA
     """Bring the file up to date, all at once or not at all."""
     if _version(db, name, migrations) == len(migrations):
         return
-    with db:
-        db.execute("BEGIN IMMEDIATE")
+    with writing(db):
         for script in migrations[_version(db, name, migrations) :]:  # another agytui may have been first
             for statement in script.split(";"):
                 db.execute(statement)

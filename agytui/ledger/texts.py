@@ -6,12 +6,12 @@ A passage is the text of one step. Its row id is the conversation's key and the 
 import os
 import re
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from agytui.conversations.model import Checkpoint, Conversation, Failure, Note, Prompt, Reply, Step, Tool
 from agytui.ledger.store import has_texts, once_more_if_damaged, open_texts
+from agytui.ledger.transactions import writing
 
 STEP_BITS = 24
 GAP = "\x1f"
@@ -79,7 +79,7 @@ def store(db: sqlite3.Connection, conversation: Conversation, signature: str, wa
         for step in conversation.steps
         if 0 <= step.index < 1 << STEP_BITS and (text := passage(step))
     }
-    with _writing(db):
+    with writing(db):
         [(key,)] = db.execute(
             """INSERT INTO sources (id, path, signature) VALUES (?, ?, ?) ON CONFLICT DO UPDATE
             SET path = excluded.path, signature = excluded.signature RETURNING key""",
@@ -123,17 +123,10 @@ def holding(db: sqlite3.Connection, secrets: Iterable[str]) -> list[int]:
 def erase(db: sqlite3.Connection, keys: Collection[int]) -> None:
     """For good: FTS5 keeps a deleted row's words until its segments are merged, and the log keeps old pages."""
     if keys:
-        with _writing(db):
+        with writing(db):
             for key in keys:
                 db.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", rows_of(key))
                 db.execute("DELETE FROM waste WHERE source = ?", (key,))
                 db.execute("DELETE FROM sources WHERE key = ?", (key,))
             db.execute("INSERT INTO passages (passages) VALUES ('optimize')")
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
-@contextmanager
-def _writing(db: sqlite3.Connection) -> Iterator[None]:
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        yield

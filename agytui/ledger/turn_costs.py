@@ -59,8 +59,8 @@ class TurnCost(Struct):
     def figure(self, part: str) -> str:
         """The total or a part of the cost, as people read it."""
         count = self.total if part == "total" else getattr(self.cost, part)
-        rough = part in self.estimated_in or (part == "total" and self.estimated)
-        return "~" * bool(rough) + formats.tokens(count)
+        rough = part in self.estimated_in or (part == "total" and self.estimated > 0)
+        return formats.roughly(formats.tokens(count), rough)
 
 
 _Key = tuple[int, int, float]

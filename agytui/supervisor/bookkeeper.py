@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from agytui import formats
-from agytui.accounts.pool import Account, Pool, account_of
-from agytui.accounts.readings import load_reading
+from agytui.accounts.pool import Pool, account_of
 from agytui.accounts.standing import Facts
 from agytui.agy.connect import is_connected
 from agytui.conversations import database
@@ -19,6 +18,7 @@ from agytui.ledger.store import ledgers_set_aside, once_more_if_damaged, open_le
 from agytui.supervisor.backfill import backfill
 from agytui.supervisor.events import Emit, Indexing, Surveyed, notice
 from agytui.supervisor.follower import Follower
+from agytui.supervisor.wake import Wake
 from agytui.text import clean
 
 _REST = 0.25
@@ -36,8 +36,8 @@ class Bookkeeper:
         self._pool = pool
         self._follower = follower
         self._changed: set[str] = set()
-        self._due = asyncio.Event()
-        self._backlog = asyncio.Event()
+        self._due = Wake()
+        self._backlog = Wake()
         self._trouble = ""
         self._set_aside = ledgers_set_aside()
 
@@ -56,7 +56,6 @@ class Bookkeeper:
         while True:
             await self._due.wait()
             await self._follower.opened.wait()
-            self._due.clear()
             paths, self._changed = self._changed, set()
             started = time.monotonic()
             scans, gone = await asyncio.to_thread(_scan_newest, paths, self._follower.scanner())
@@ -81,7 +80,6 @@ class Bookkeeper:
         while True:
             await self._backlog.wait()
             await self._follower.opened.wait()
-            self._backlog.clear()
             try:
                 index = partial(self._index_if_few, self._follower.scanner())
                 if waiting := await asyncio.to_thread(once_more_if_damaged, index):
@@ -123,7 +121,7 @@ class Bookkeeper:
                 subagents = queries.subagent_usage(db, followed.id) if followed else Surveyed().subagents
         except Problem as problem:
             problems.append(str(problem))
-            facts, subagents = tuple(map(_without_ledger, accounts)), Surveyed().subagents
+            facts, subagents = tuple(map(Facts.without_ledger, accounts)), Surveyed().subagents
         live = tuple(sorted(entry.path for entry in self.recent if _is_live(entry, now)))
         return Surveyed(
             facts, pool, connected, live, subagents, tuple(dict.fromkeys(map(clean, filter(None, problems))))
@@ -140,7 +138,3 @@ def _scan_newest(paths: set[str], scan: Callable[[str], Scan]) -> tuple[list[Sca
 def _is_live(entry: queries.Entry, now: float) -> bool:
     just_written = now - entry.active_at < _LIVE_SECONDS and os.path.exists(f"{entry.path}-wal")
     return just_written or bool(database.has_writer(entry.path))
-
-
-def _without_ledger(account: Account) -> Facts:
-    return Facts(account, load_reading(account.id))

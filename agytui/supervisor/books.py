@@ -8,7 +8,6 @@ from pathlib import Path
 
 from agytui.accounts import rules
 from agytui.accounts.pool import Account, account_of, load_accounts, load_pool
-from agytui.accounts.readings import load_reading
 from agytui.accounts.standing import Facts
 from agytui.agy.walls import Wall
 from agytui.errors import Problem
@@ -36,7 +35,7 @@ def known_accounts() -> list[Facts]:
     accounts = load_pool().listed
     with suppress(Problem), open_ledger() as db:
         return [queries.account_facts(db, account, time.time()) for account in accounts]
-    return [Facts(account, load_reading(account.id)) for account in accounts]
+    return [Facts.without_ledger(account) for account in accounts]
 
 
 async def check_unattended(account: Account) -> None:

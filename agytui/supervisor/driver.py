@@ -52,8 +52,8 @@ class Driver:
                 self.seat.turn.send(blocks)
                 self.seat.streamed()
                 return None
-            self.job = Job(self.seat, prompt, longest_wait)
-            work = self._work = asyncio.create_task(self.job.run(unattended))
+            self.job = Job(self.seat, prompt, longest_wait=longest_wait, unattended=unattended)
+            work = self._work = asyncio.create_task(self.job.run())
         await asyncio.wait([work])
         return Outcome("cancelled") if work.cancelled() else work.result()
 
@@ -98,11 +98,10 @@ class Driver:
             self.seat.settings_changed()
 
     async def resume_by_id(self, conversation: str) -> None:
-        paths = transfer.copies(conversation, load_accounts())
         try:
-            newest = max(paths, key=lambda path: path.stat().st_mtime)
+            newest = transfer.copies(conversation, load_accounts())[0]
             await self.resume(await asyncio.to_thread(Reader(str(newest), outline=True).read))
-        except (Unreadable, OSError, ValueError) as error:
+        except (Unreadable, IndexError) as error:
             raise Problem(f"The conversation {conversation} is gone or cannot be read.") from error
 
     async def options(self) -> dict[str, Option]:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,6 +15,7 @@ from agytui.conversations.reader import Reader
 from agytui.ledger.scan import Scan, scan_file, scan_of
 from agytui.supervisor.events import Emit, Viewed, ViewFailed
 from agytui.supervisor.view import view_of
+from agytui.supervisor.wake import Wake
 
 _SECOND_LOOK = 0.05
 _PULSE = 1.0
@@ -39,7 +39,7 @@ class Follower:
         self._reader: Reader | None = None
         self._picked_at = 0.0
         self._passed_over: Scan | None = None
-        self._wake = asyncio.Event()
+        self._wake = Wake()
         self._thread = ThreadPoolExecutor(1)  # each thread that reads a long conversation keeps a heap of that size
 
     @property
@@ -106,11 +106,7 @@ class Follower:
     async def run(self) -> None:
         pause: float | None = None
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(pause):
-                    await self._wake.wait()
-            woken = self._wake.is_set()
-            self._wake.clear()
+            woken = await self._wake.wait(pause)
             reader = self._reader
             pause = await self._read(woken)
             if reader is self._reader:

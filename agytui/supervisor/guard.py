@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,6 +15,7 @@ from agytui.conversations.marks import failure_mark
 from agytui.conversations.model import Conversation, Prompt, Tool
 from agytui.conversations.reader import Reader
 from agytui.supervisor.events import Happening, Viewed
+from agytui.supervisor.wake import Wake
 
 _PULSE = 0.25
 _SECOND_LOOK = 0.03
@@ -40,7 +40,7 @@ class Guard:
         self._taken: set[int] = set()
         self._reader: Reader | None = None
         self._read: database.Signature | None = None
-        self._news = asyncio.Event()
+        self._news = Wake()
 
     def streamed(self) -> None:
         """Call it on every update of the stream."""
@@ -58,11 +58,7 @@ class Guard:
         """Returns when the turn should stop, and otherwise runs until it is cancelled."""
         pause = _PULSE
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(pause):
-                    await self._news.wait()
-            pause = _SECOND_LOOK if self._news.is_set() else min(_PULSE, pause * 2)
-            self._news.clear()
+            pause = _SECOND_LOOK if await self._news.wait(pause) else min(_PULSE, pause * 2)
             if self._limits.enabled:
                 stored = None if self.trip else await asyncio.to_thread(self._stored_trip)
                 if trip := stored or self.trip:

@@ -25,10 +25,12 @@ def add_lines(workspace: str, lines: Iterable[str]) -> Path:
     end = b"\r\n" if b"\r\n" in old else b"\n"
     if b"\0" in old:
         raise Problem(f"{path} is not UTF-8 text, and is left as it is. Copy the lines in yourself.")
+    if old and not old.endswith(b"\n"):
+        old += end
     new = b"".join(line.encode() + end for line in lines)
     try:
         path.touch()  # with the usual mode, since it belongs to the project
-        replace_file(path, old + end * bool(old and not old.endswith(b"\n")) + new)
+        replace_file(path, old + new)
     except OSError as error:
         raise Problem(f"Cannot write {path}: {error.strerror}.") from error
     return path

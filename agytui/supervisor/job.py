@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from agytui import formats
-from agytui.accounts.pool import load_pool
+from agytui.accounts.pool import HALTING, load_pool
 from agytui.accounts.sign_in import confirmed, note_outcome
 from agytui.agy.outcomes import Outcome, Refused
 from agytui.agy.settings import spends_credits
@@ -21,7 +21,7 @@ from agytui.text import clean
 
 
 class Job:
-    def __init__(self, seat: Seat, prompt: str, longest_wait: float) -> None:
+    def __init__(self, seat: Seat, prompt: str, *, longest_wait: float, unattended: bool) -> None:
         self.draft = prompt
         """What is still to be sent: the prompt, or after a failure the words that would take it up."""
         self.account = seat.account()
@@ -29,11 +29,12 @@ class Job:
         self._seat = seat
         self._link = seat.link
         self._longest_wait = longest_wait
+        self._unattended = unattended
         self._model = ""
 
-    async def run(self, unattended: bool) -> Outcome:
+    async def run(self) -> Outcome:
         try:
-            outcome = await self._attempt(unattended)
+            outcome = await self._attempt(self._unattended)
             for attempt in range(recovery.ATTEMPTS):
                 try:
                     if not await self._recover(outcome, attempt):
@@ -43,7 +44,7 @@ class Job:
                     self._seat.emit(notice("warn", f"not going on unattended · {problem}"))
                     break
             if outcome.kind == "quota":
-                await self._set_aside(outcome, resumed=unattended)
+                await self._park(outcome)
             return outcome
         finally:
             self._seat.turn = None
@@ -60,7 +61,7 @@ class Job:
         if unattended := unattended or self._link.in_print_mode:
             await books.check_unattended(account)
         blocks = prompts.content_blocks(self.draft, self._link.workspace)
-        await self._checkpoint(f"before: {self.draft}")
+        await self._seat.checkpoint(f"before: {self.draft}")
         turn = Turn(session, account, unattended=unattended)
         await turn.prepare()
         prompt, self._seat.turn, self.draft = self.draft, turn, ""
@@ -70,10 +71,10 @@ class Job:
         self._seat.streamed()
         self._seat.enter("working")
         outcome = await turn.finish()
-        self._link.turn_ended_at = time.time()
+        self._link.progress = turn.progress
 
         assert self._link.launch
-        if outcome.kind in ("suspension", "verification", "signed_out", "crash", "silence"):
+        if outcome.kind in (*HALTING, "signed_out", "crash", "silence"):
             await self._link.close()
         outcome = await confirmed(outcome, self._link.launch)
         note_outcome(account, outcome)
@@ -82,31 +83,37 @@ class Job:
         await asyncio.to_thread(books.record, [turn.path] if turn.path else [])
         if outcome.kind == "quota":
             await asyncio.to_thread(books.record_wall, account, Wall(time.time(), self._model, outcome.resets_at))
-            await self._checkpoint("at a quota wall")
+            await self._seat.checkpoint("at a quota wall")
         if outcome.kind == "tripped" and turn.guard.trip:
-            await self._checkpoint(trips.reason(turn.guard.trip))
+            await self._seat.checkpoint(trips.reason(turn.guard.trip))
         if outcome.kind != "done":
             # agy keeps a prompt that it took, and the work that followed.
             failed = outcome.kind not in ("denied", "cancelled", "tripped")
-            self.draft = "\n".join(turn.dropped) or prompts.CONTINUE * failed
+            self.draft = "\n".join(turn.dropped) or (prompts.CONTINUE if failed else "")
         if turn.path and not turn.path.exists():
             self._link.conversation = self._seat.path = ""
             await self._link.close()
         return outcome
 
-    async def _checkpoint(self, reason: str) -> None:
-        conversation = self._link.session.conversation if self._link.session else ""
-        await self._seat.snapshots.take(self._link.workspace, reason, conversation)
-
-    async def _set_aside(self, outcome: Outcome, resumed: bool) -> None:
+    async def _park(self, outcome: Outcome) -> None:
         """A script has its own way of trying again, so only the dashboard's tasks are parked."""
         if self._seat.own_account:
             return
         ways, link = await self.remedies(), self._link
-        where = self.account.id, link.conversation, str(link.workspace)
-        resets_at = ways.resets_at or outcome.resets_at
+        task = Parked(
+            at=time.time(),
+            account=self.account.id,
+            conversation=link.conversation,
+            workspace=str(link.workspace),
+            draft=clean(self.draft),
+            bucket=ways.bucket,
+            resets_at=ways.resets_at or outcome.resets_at,
+            options=link.wanted,
+            resumed=self._unattended,
+            turns=link.progress.turns,
+        )
         try:
-            parking.park(Parked(time.time(), *where, clean(self.draft), ways.bucket, resets_at, link.wanted, resumed))
+            parking.park(task)
         except Problem as problem:
             self._seat.emit(notice("warn", str(problem)))
 

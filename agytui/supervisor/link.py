@@ -2,7 +2,7 @@
 
 import asyncio
 import importlib
-import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -19,8 +19,7 @@ from agytui.agy.session import Field, Listener, Session
 from agytui.continuity import plan_store
 from agytui.conversations.database import Unreadable
 from agytui.conversations.folders import conversation_path
-from agytui.conversations.model import Prompt, Tool
-from agytui.conversations.reader import Reader
+from agytui.conversations.model import Tool
 from agytui.errors import Problem
 from agytui.supervisor import books
 
@@ -44,7 +43,8 @@ class Link:
         """The options that the person chose, which hold across processes and accounts."""
         self.session: Session | None = None
         self.launch: Launch | None = None
-        self.turn_ended_at = 0.0
+        self.progress = transfer.Progress()
+        """As far as our agy knows the conversation."""
         self._listener = listener
         self._headless = headless
         self._started_as: object = None
@@ -96,7 +96,8 @@ class Link:
             if paths != [target]:  # so that its tokens stay with the account that spent them
                 books.record(sorted(paths, key=lambda path: path == target))
             moved = transfer.bring(paths, target)
-            books.record([target] * moved)
+            if moved:
+                books.record([target])
             return moved
 
         return await asyncio.to_thread(work)
@@ -116,10 +117,10 @@ class Link:
         if process.family.outsider_writes(path):
             raise transfer.open_elsewhere(path)
         try:
-            steps = (step for copy in copies for step in Reader(str(copy), outline=True).read().steps)
-            return any(isinstance(step, Prompt) and step.at > self.turn_ended_at for step in steps)
+            found = {copy: transfer.progress_in(copy) for copy in copies}
         except Unreadable:
             return True
+        return found.get(path) != self.progress or any(other.is_past(self.progress) for other in found.values())
 
     async def _new_session(self, account: Account) -> Session:
         if not self.workspace.is_dir():
@@ -138,13 +139,18 @@ class Link:
         return AcpSession(launch, self.workspace, self._listener)
 
     async def _open(self, session: Session, account: Account) -> None:
-        is_open = session.conversation == self.conversation != "" or (self._blank and not self.conversation)
+        is_open = session.conversation == self.conversation if self.conversation else self._blank
         # Print mode lets go of the conversation between turns.
         if self.conversation and (not is_open or self.in_print_mode):
             await self.bring(account)
         if not is_open:
+            self.progress = transfer.Progress()
+            if self.conversation:
+                path = conversation_path(account.gemini_dir, self.conversation)
+                with suppress(Unreadable):  # agy will say what is wrong with it
+                    self.progress = await asyncio.to_thread(transfer.progress_in, path)
             await session.open(self.conversation)
-            self._blank, self.turn_ended_at = not self.conversation, time.time()
+            self._blank = not self.conversation
             note_identity(account, session.process.log() if session.process else "", session.plan)
 
     async def _apply_choices(self, session: Session, account: Account, strict: bool) -> None:

@@ -15,6 +15,7 @@ from agytui.config.units import host_of
 from agytui.errors import Problem
 from agytui.ledger.store import open_ledger
 from agytui.paths import private_dir
+from agytui.supervisor.complaint import Complaint
 
 INTERVAL_SECONDS = 15.0
 _TIMEOUT_SECONDS = 3
@@ -40,16 +41,11 @@ def missing_sdk() -> str:
 
 
 async def export_usage(complain: Callable[[str], object]) -> None:
-    exporter, complaint = Exporter(), ""
+    exporter, complaint = Exporter(), Complaint(complain)
     while True:
-        try:
+        with complaint.catching():
             if endpoint := current_config().otlp.endpoint:
                 await asyncio.to_thread(exporter.export_new, endpoint, time.time())
-            complaint = ""
-        except Problem as problem:
-            if str(problem) != complaint:
-                complain(str(problem))
-            complaint = str(problem)
         await asyncio.sleep(INTERVAL_SECONDS)
 
 

@@ -10,11 +10,10 @@ from agytui.accounts.pool import load_accounts
 from agytui.continuity import parking
 from agytui.continuity.parking import Parked
 from agytui.conversations.database import Unreadable
-from agytui.conversations.model import Prompt
-from agytui.conversations.reader import Reader
-from agytui.errors import Problem
 from agytui.supervisor import recovery
+from agytui.supervisor.complaint import Complaint
 from agytui.supervisor.events import Emit, QuotaBack, notice
+from agytui.supervisor.wake import Wake
 
 _LOOK_SECONDS = 30
 """A timer stops while the machine sleeps, and another agytui may take a task up."""
@@ -29,30 +28,24 @@ class ParkedWatch:
         self.tasks: list[Parked] = []
         self._changed = changed
         self._emit = emit
-        self._wake = asyncio.Event()
+        self._wake = Wake()
 
     def reconsider(self) -> None:
         self._wake.set()
 
     async def run(self) -> None:
-        trouble = ""
+        complaint = Complaint(lambda said: self._emit(notice("warn", said)))
         while True:
-            self._wake.clear()
-            try:
+            with complaint.catching():
                 if (tasks := await asyncio.to_thread(open_tasks)) != self.tasks:
                     self.tasks = tasks
                     self._changed()
                 for task in self.tasks:
                     if is_due(task, time.time()) and not task.announced and parking.claim(task, "announced"):
                         self._emit(QuotaBack(task))
-                trouble = ""
-            except Problem as problem:
-                if str(problem) != trouble:
-                    self._emit(notice("warn", trouble := str(problem)))
             waits = (task.resets_at + recovery.AFTER_RESET - time.time() for task in self.tasks if task.resets_at)
-            pause = min([_LOOK_SECONDS, *(wait for wait in waits if wait > 0)]) if self.tasks or trouble else None
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._wake.wait(), pause)
+            pause = min([_LOOK_SECONDS, *(wait for wait in waits if wait > 0)])
+            await self._wake.wait(pause if self.tasks or complaint.standing else None)
 
 
 def open_tasks() -> list[Parked]:
@@ -66,6 +59,6 @@ def open_tasks() -> list[Parked]:
 def _has_moved_on(task: Parked) -> bool:
     paths = transfer.copies(task.conversation, load_accounts())
     with suppress(Unreadable):
-        steps = (step for path in paths for step in Reader(str(path), outline=True).read().steps)
-        return not paths or any(isinstance(step, Prompt) and step.at > task.at for step in steps)
+        found = [transfer.progress_in(path) for path in paths]
+        return not paths or any(it.prompted_at > task.at or it.turns > task.turns > 0 for it in found)
     return False

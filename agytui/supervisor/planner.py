@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from agytui.accounts.pool import Account, account_of, load_pool
 from agytui.accounts.reading_log import logged_readings
-from agytui.accounts.readings import load_reading
 from agytui.accounts.standing import Facts, bars, pool_of
 from agytui.agy.fields import label
 from agytui.agy.settings import read_settings, settings_path, spends_credits
@@ -58,7 +57,7 @@ def outlook(account: Account, config: Config, *, usage: bool = False) -> Outlook
             history = _history(turns.recent_turns(db), journal)
             used = [] if offered.current else turns.recent_models(db, account.id)
     except Problem:  # a ledger that cannot be used stops no turn
-        stocks, history, used = _stocks(Facts(account, load_reading(account.id)), [], config, now), (), []
+        stocks, history, used = _stocks(Facts.without_ledger(account), [], config, now), (), []
     seen = {models.key_of(name): models.from_name(name) for name in (chosen, *used) if name}
     on_offer = (model for model in offered.models or seen.values() if not any(map(model.is_called, hidden)))
     default = chosen or offered.current or next(iter(used), "")

@@ -1,22 +1,22 @@
 """The person's prompts: what is sent, what is remembered, and the files that they can name."""
 
 import base64
-import json
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
-from agytui import system
+from agytui import records, system
 from agytui.agy.fields import Json
 from agytui.errors import Problem
-from agytui.paths import private_dir, replace_file
+from agytui.paths import data_dir, private_dir, replace_file
 from agytui.text import clean
 
 PROMPT_LIMIT = 2_000_000
 TOO_LONG = f"The prompt is over the limit of {PROMPT_LIMIT:,} characters. Put it in a file and name that."
 IMAGE_LIMIT = 20 * 2**20
 CONTINUE = "Continue where you stopped. Check what is already done, and do not repeat it."
+_HISTORY = "prompts.json"
 _REMEMBERED = 200
 _LISTED_FILES = 50_000
 _IMAGES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
@@ -69,16 +69,14 @@ def workspace_files(workspace: Path) -> list[str]:
 
 def history() -> list[str]:
     """Oldest first."""
-    with suppress(OSError, ValueError, TypeError):
-        return [clean(prompt) for prompt in json.loads((private_dir() / "prompts.json").read_bytes())]
-    return []
+    return [clean(prompt) for prompt in records.load(data_dir() / _HISTORY, list[str]) or ()]
 
 
 def remember(prompt: str) -> None:
     """Done before a prompt is sent, so that no failure can lose it."""
     with suppress(OSError), system.exclusive(private_dir() / "prompts.lock"):
         kept = [*(old for old in history() if old != clean(prompt)), clean(prompt)][-_REMEMBERED:]
-        replace_file(private_dir() / "prompts.json", json.dumps(kept).encode())
+        records.save(data_dir() / _HISTORY, kept)
 
 
 def save_draft(text: str) -> None:

@@ -11,6 +11,7 @@ from agytui.accounts.refresh import refresh_quota
 from agytui.errors import Problem, system_errors_named
 from agytui.formats import HOUR, MINUTE
 from agytui.supervisor.events import Emit, notice
+from agytui.supervisor.wake import Wake
 
 INTERVAL = 15 * MINUTE
 LONGEST_PAUSE = 4 * HOUR
@@ -31,7 +32,7 @@ class QuotaRefresher:
         self._failures: dict[str, int] = {}
         self._used: set[str] = set()
         self._in_turn = False
-        self._wake = asyncio.Event()
+        self._wake = Wake()
         self._one_at_a_time = asyncio.Lock()  # several agys that start together can fail their sign-in
 
     def turn_running(self, running: bool, account: Account) -> None:
@@ -55,7 +56,6 @@ class QuotaRefresher:
 
     async def run(self) -> None:
         while True:
-            self._wake.clear()
             due = [] if self._in_turn else self._schedule()
             wait, account = min(due, key=lambda entry: entry[0], default=(None, None))
             if account and wait == 0:
@@ -64,8 +64,7 @@ class QuotaRefresher:
                 except Problem as problem:
                     self._emit(notice("warn", f"no quota reading for {account.name} · {problem}"))
             else:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), wait)
+                await self._wake.wait(wait)
 
     def _schedule(self) -> list[tuple[float, Account]]:
         due = []

@@ -12,13 +12,14 @@ from agytui.accounts.pool import Account, load_pool
 from agytui.agy.fields import Json
 from agytui.agy.session import Field
 from agytui.agy.settings import read_settings, settings_path, spends_credits
+from agytui.continuity.checkpoints.saving import take_unasked
 from agytui.conversations.folders import conversation_path
 from agytui.conversations.model import Tool
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
-from agytui.supervisor.events import Driving, Emit, Phase, Streamed
+from agytui.supervisor.complaint import Complaint
+from agytui.supervisor.events import Driving, Emit, Phase, Streamed, notice
 from agytui.supervisor.link import Link, Person
-from agytui.supervisor.snapshots import Snapshots
 from agytui.supervisor.turn import Turn
 
 
@@ -26,16 +27,16 @@ class Seat:
     def __init__(self, emit: Emit, workspace: Path, person: Person, *, headless: bool) -> None:
         self.link = Link(workspace, self, headless=headless)
         self.emit = emit
-        self.snapshots = Snapshots(emit)
         self.phase: Phase = "idle"
         self.turn: Turn | None = None
         self.path = ""
         """The open conversation's file."""
         self.own_account: Account | None = None
         """In place of the pool's active one, which is then left alone."""
+        self.credits_allowed: set[str] = set()
         self._person = person
         self._since = 0.0
-        self.credits_allowed: set[str] = set()
+        self._no_checkpoint = Complaint(lambda cause: emit(notice("warn", f"no checkpoint · {cause}")))
 
     def account(self) -> Account:
         pool = load_pool()
@@ -70,6 +71,13 @@ class Seat:
             if unattended or not await self._person.allows_credits(account):
                 raise Problem(f"agy is set to spend paid credits on {account.name}, so nothing was sent.")
             self.credits_allowed.add(account.id)
+
+    async def checkpoint(self, reason: str) -> None:
+        """One that cannot be taken never stops a turn."""
+        conversation = self.link.session.conversation if self.link.session else ""
+        with self._no_checkpoint.catching():
+            if await asyncio.to_thread(take_unasked, self.link.workspace, reason, conversation):
+                self.emit(notice("info", "checkpoint saved"))
 
     def streamed(self) -> None:
         if (session := self.link.session) and (turn := self.turn) and turn.path:

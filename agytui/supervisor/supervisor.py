@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from agytui.accounts.pool import Account, Pool, account_of, load_pool
+from agytui.accounts.pool import HALTING, Account, Pool, account_of, load_pool
 from agytui.accounts.readings import readings_dir
 from agytui.accounts.secrets import mask_secrets
 from agytui.accounts.sign_in import note_outcome
@@ -69,7 +69,7 @@ class Supervisor:
             steps, account = event.conversation.steps, account_of(event.conversation.path, self.accounts)
             if account and steps and isinstance(last := steps[-1], Failure) and last.at > self._judged_until:
                 self._judged_until, outcome = last.at, classify(last.details)
-                if outcome.kind in ("suspension", "verification"):
+                if outcome.kind in HALTING:
                     with suppress(Problem):
                         note_outcome(account, outcome)
         self._emit(event)

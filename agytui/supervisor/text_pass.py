@@ -3,7 +3,6 @@
 It runs only for the History and Insight screens, in a process of its own, newest conversation first.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -13,7 +12,7 @@ from agytui.config.guarding import Breakers
 from agytui.config.loading import current_config
 from agytui.continuity.breakers import LOOPS, findings
 from agytui.conversations.database import Signature, Unreadable
-from agytui.conversations.folders import conversation_files
+from agytui.conversations.folders import newest_copies
 from agytui.conversations.model import Conversation, Tool
 from agytui.conversations.needless import needless_reads
 from agytui.conversations.reader import Reader
@@ -21,7 +20,7 @@ from agytui.ledger import indexer, texts
 from agytui.ledger.store import open_ledger, open_texts
 from agytui.ledger.texts import Waste
 from agytui.supervisor.backfill import serve
-from agytui.text import clean, hidden, one_line
+from agytui.text import hidden, one_line
 
 
 def index_texts(progress: indexer.Progress) -> None:
@@ -30,8 +29,7 @@ def index_texts(progress: indexer.Progress) -> None:
     with open_ledger() as db:
         indexer.mask_titles(db)
     texts.forget_deleted()
-    files = [file for account in accounts for file in conversation_files(account.gemini_dir).items()]
-    newest = {_id_of(file[0]): file for file in sorted(files, key=lambda file: file[1].modified)}
+    newest = newest_copies(account.gemini_dir for account in accounts)
 
     def stamp(signature: Signature) -> str:
         return f"{signature.text} {limits.repeats}"  # the loops that are found depend on it
@@ -62,10 +60,6 @@ def waste_of(conversation: Conversation, limits: Breakers) -> Iterator[Waste]:
     for read in needless_reads(conversation):
         if read.tool.index > conversation.forked_at:
             yield Waste(read.kind, read.subject, read.tool.index, read.tool.at, 1, read.tokens)
-
-
-def _id_of(path: str) -> str:
-    return clean(os.path.basename(path).removesuffix(".db"))
 
 
 if __name__ == "__main__":

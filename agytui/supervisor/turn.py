@@ -7,6 +7,7 @@ from pathlib import Path
 
 from agytui.accounts import rules
 from agytui.accounts.pool import Account, load_pool
+from agytui.accounts.transfer import Progress
 from agytui.agy.fields import Json
 from agytui.agy.outcomes import Outcome, classify
 from agytui.agy.session import Session
@@ -36,6 +37,8 @@ class Turn:
         self.dropped: list[str] = []
         """The prompts that were sent and that agy has not stored."""
         self.model = ""
+        self.progress = Progress()
+        """Of the conversation, when the turn had ended."""
         self._session = session
         self._unattended = unattended
         self._prompts: list[asyncio.Task[Outcome]] = []
@@ -134,6 +137,7 @@ class Turn:
         steps = [step for step in stored.steps if step.index > self.after] if stored else []
         del self.dropped[: sum(isinstance(step, Prompt) for step in steps)]
         self.model = stored.context.model if stored and stored.context else ""
+        self.progress = Progress.of(stored) if stored else Progress()
         last = steps[-1] if steps else None
         if isinstance(last, Failure) and last.fatal and outcome.kind in ("done", "empty", "error"):
             found = classify(last.details)

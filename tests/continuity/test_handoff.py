@@ -4,8 +4,9 @@ import time
 
 import pytest
 
-from agytui.continuity.changes import changed_files, definitions
+from agytui.continuity.changes import changed_files
 from agytui.continuity.checkpoints import take
+from agytui.continuity.definitions import definitions
 from agytui.continuity.handoff.brief import LIMIT, brief
 from agytui.continuity.handoff.sizing import GAP, estimate
 from agytui.conversations.model import Checkpoint, Conversation, Prompt, Reply, Status, Tool

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 from agytui.continuity.checkpoints.disk import Unsaveable, is_folder, version_at
 from agytui.continuity.checkpoints.model import DRAFT_NAME, LINK, Change, Plan, Version, parents
+from agytui.paths import open_private
 
 _FATAL = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS)
 _CHANGED = "it changed during the restore"
@@ -65,7 +66,7 @@ class Applier:
             if version.mode == LINK:
                 os.symlink(content, draft)
             else:
-                with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                with open_private(draft, "xb") as file:
                     file.write(content)
                 os.chmod(draft, stat.S_IMODE(version.mode))
             os.replace(draft, self._checked(change))

@@ -28,7 +28,7 @@ class Stale(Problem):
     """The workspace has changed since the preview, in these paths. `plan` is the new preview."""
 
     def __init__(self, plan: Plan, paths: set[bytes]) -> None:
-        others = f" and {formats.plural(len(paths) - 1, 'other')}" * (len(paths) > 1)
+        others = f" and {formats.plural(len(paths) - 1, 'other')}" if len(paths) > 1 else ""
         super().__init__(f"{shown(min(paths))}{others} changed after the preview, so nothing was restored.")
         self.plan = plan
         self.paths = paths
@@ -95,7 +95,7 @@ def _aim(store: Store, goal: str) -> Checkpoint | Journal:
         return store.find(goal)
     journal = store.journal()
     if not journal or journal.plan.empty or (goal == FINISH and journal.done):
-        raise Problem(f"There is no {'interrupted ' * (goal == FINISH)}restore to {goal}.")
+        raise Problem("There is no restore to undo." if goal == UNDO else "There is no interrupted restore to finish.")
     return journal
 
 

@@ -21,7 +21,7 @@ from agytui.text import clean, one_line
 
 
 def take(workspace: Path, reason: str, conversation: str = "") -> Checkpoint:
-    """Raises `Problem` with the reason when it declines. `checkpoints.enabled` is for automatic callers to heed."""
+    """Raises `Problem` with the reason when it declines."""
     store, limits = Store(workspace), current_config().checkpoints
     check_suitable(store.workspace)
     if not os.path.isdir(store.workspace):
@@ -32,6 +32,11 @@ def take(workspace: Path, reason: str, conversation: str = "") -> Checkpoint:
         with suppress(OSError, git.GitFailed):  # as on a disk too full to repack; the checkpoint stands
             tidy(store, limits, [checkpoint, *earlier], captured.tree)
     return checkpoint
+
+
+def take_unasked(workspace: Path, reason: str, conversation: str) -> Checkpoint | None:
+    """Before a turn, on a trip or at a wall. None if the person has turned those off."""
+    return take(workspace, reason, conversation) if current_config().checkpoints.enabled else None
 
 
 def listed(workspace: Path) -> list[Checkpoint]:

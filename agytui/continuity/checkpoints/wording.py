@@ -22,7 +22,9 @@ def tally(plan: Plan) -> str:
 def intent(plan: Plan) -> str:
     counts = Counter(change.action for change in plan.changes)
     parts = [f"{verb} {counts[action]:,}" for action, verb in VERBS.items() if counts[action]]
-    return " · ".join([*parts, *[f"leave {len(plan.kept):,}"] * bool(plan.kept)]).capitalize() or "Folders only"
+    if plan.kept:
+        parts.append(f"leave {len(plan.kept):,}")
+    return " · ".join(parts).capitalize() or "Folders only"
 
 
 def bare_folders(plan: Plan) -> list[tuple[str, bytes]]:
@@ -35,5 +37,5 @@ def bare_folders(plan: Plan) -> list[tuple[str, bytes]]:
 def outcome(restored: Restored) -> str:
     if not restored.saved:
         return "There was nothing to change."
-    missed = f" {formats.plural(len(restored.missed), 'path')} could not be changed." * bool(restored.missed)
+    missed = f" {formats.plural(len(restored.missed), 'path')} could not be changed." if restored.missed else ""
     return f"{restored.plan.title.capitalize()}: {tally(restored.plan)}.{missed}"

@@ -11,13 +11,13 @@ from agytui.continuity.checkpoints.exclusions import has_secret_name
 from agytui.continuity.env_values import without
 from agytui.continuity.handoff import record
 from agytui.continuity.handoff.files import ChangedFiles, files_read
-from agytui.continuity.handoff.markup import code, fenced
 from agytui.continuity.handoff.sizing import GAP, cut, estimate, fitting, shares
 from agytui.continuity.handoff.survey import survey
 from agytui.conversations.model import Conversation, Tool
 from agytui.errors import Problem
-from agytui.masking import MASK, mask
-from agytui.text import clean, one_line
+from agytui.markup import code, fenced
+from agytui.masking import mask
+from agytui.text import MASK, clean, one_line
 
 LIMIT = 8000
 _BESIDE_REQUESTS = 2200
@@ -91,9 +91,7 @@ class _Writer:
         return clean("\n\n".join(filter(None, blocks))) + "\n"
 
     def _title(self) -> str:
-        """One that the reader cut short may end in half of a secret."""
-        title = self._conversation.title
-        title = self._requests[0][1] if title.endswith("…") or not title else self._safe(title)
+        title = self._safe(self._conversation.uncut_title) or self._requests[0][1]
         return one_line(title.removeprefix(f"{record.HEADING}: ").strip().partition("\n")[0], 70)
 
     def _asked(self, room: int) -> str:
@@ -105,10 +103,10 @@ class _Writer:
             del needs[1]
             dropped += 1
         requests = [requests[0], *requests[1 + dropped :]]
-        blocks = [
-            f"Step {each.step}{f', sent {each.times} times' * (each.times > 1)}:\n{fenced(cut(text, share - frame))}"
-            for (each, text), share in zip(requests, shares(needs, room), strict=True)
-        ]
+        blocks = []
+        for (each, text), share in zip(requests, shares(needs, room), strict=True):
+            again = f", sent {each.times} times" if each.times > 1 else ""
+            blocks.append(f"Step {each.step}{again}:\n{fenced(cut(text, share - frame))}")
         if dropped:
             blocks.insert(1, f"{formats.plural(dropped, 'request')} left out here.")
         if dropped or sum(needs) > room:
@@ -137,7 +135,7 @@ class _Writer:
         lines = ["### Last failing check", "", self._call(check.run)]
         if check.passed_at is not None:
             return "\n".join((*lines, f"- It passed at step {check.passed_at}."))
-        edits = f", and {formats.plural(check.edits_since, 'edit')} came after it" * bool(check.edits_since)
+        edits = f", and {formats.plural(check.edits_since, 'edit')} came after it" if check.edits_since else ""
         lines.append(f"- It has not passed since{edits}.")
         if room > _SHORTEST_REQUEST and (output := self._safe(check.run.output).strip()):
             lines += ["", fenced(cut(output, room - estimate("\n".join(lines)) - 10, head=0.3))]

@@ -7,9 +7,10 @@ from itertools import accumulate
 from agytui import formats
 from agytui.continuity.changes import Touched, state_of
 from agytui.continuity.definitions import FILE_LIMIT, Definition, definitions
-from agytui.continuity.handoff.markup import by_folder, code, fenced, name_list
+from agytui.continuity.handoff.names import by_folder, name_list
 from agytui.continuity.handoff.sizing import estimate, shares
 from agytui.continuity.handoff.survey import Survey
+from agytui.markup import code, fenced
 
 _PARSED_BYTES = 1_000_000
 _PARSED_FILES = 100
@@ -82,7 +83,7 @@ class ChangedFiles:
         return sum(self._needs.values())
 
     def _frame(self, name: str) -> int:
-        return _FRAME + (estimate(name) + 12) * self._crowded
+        return _FRAME + estimate(name) + 12 if self._crowded else _FRAME
 
     def _blocks(self, room: int) -> dict[str, list[str]]:
         """For as many of the newest files as can each have a few lines."""
@@ -103,8 +104,10 @@ def _block(found: list[Definition], room: int) -> list[str]:
             room -= _cost(definition)
             chosen.append(definition)
     text = "\n".join(each.text for each in sorted(chosen, key=lambda each: each.line))
-    rest = len(found) - len(chosen)
-    return [fenced(text, "  ")] * bool(chosen) + [f"  {formats.plural(rest, 'more definition')} in it"] * bool(rest)
+    lines = [fenced(text, indent="  ")] if chosen else []
+    if rest := len(found) - len(chosen):
+        lines.append(f"  {formats.plural(rest, 'more definition')} in it")
+    return lines
 
 
 def files_read(found: Survey, room: int) -> str:

@@ -50,7 +50,7 @@ def _run(launch: Launch) -> int:
 
 
 def _print_mode(launch: Launch, slash_commands: bool) -> int:
-    if launch.flags["input-format"] == "stream-json" != launch.flags["output-format"]:
+    if launch.flags["input-format"] == "stream-json" and launch.flags["output-format"] != "stream-json":
         raise Exit(2, "Error: --input-format stream-json requires --output-format stream-json")
     if not (identity := signin.authenticate(launch)):
         raise reports.give_up(launch, "authentication failed or timed out", f"Error: {failures.SIGN_IN_BANNER}")

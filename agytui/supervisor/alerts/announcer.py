@@ -13,12 +13,13 @@ from agytui.conversations import database
 from agytui.conversations.activity import activity
 from agytui.conversations.model import Conversation
 from agytui.conversations.reader import Reader
-from agytui.errors import Problem
 from agytui.supervisor.alerts import delivery
 from agytui.supervisor.alerts.occasions import Alert, conversation_alerts, driven_question
 from agytui.supervisor.alerts.pacing import Told, shared_record
 from agytui.supervisor.alerts.quota import QuotaLookout
+from agytui.supervisor.complaint import Complaint
 from agytui.supervisor.events import Driving, Event, Surveyed, Viewed
+from agytui.supervisor.wake import Wake
 
 PULSE_SECONDS = 2.0
 _REST_SECONDS = 0.25
@@ -29,7 +30,7 @@ class Announcer:
         self, to_terminal: Callable[[str], object], complain: Callable[[str], object], private: Callable[[], bool]
     ) -> None:
         self._to_terminal = to_terminal
-        self._complain = complain
+        self._complaint = Complaint(complain)
         self._private = private
         self._started = time.time()
         self._survey = Surveyed()
@@ -42,8 +43,7 @@ class Announcer:
         self._told = Told()
         self._waiting: list[Alert] = []
         self._outbox: asyncio.Queue[Alert] = asyncio.Queue()
-        self._wake = asyncio.Event()
-        self._complaint = ""
+        self._wake = Wake()
 
     def take(self, event: Event) -> None:
         match event:
@@ -52,7 +52,7 @@ class Announcer:
             case Surveyed():
                 self._survey = event
             case Driving():
-                if event.phase == "waiting" != self._driving.phase:
+                if event.phase == "waiting" and self._driving.phase != "waiting":
                     self._questions.append(driven_question(Path(event.path).stem, time.time()))
                 self._driving = event
             case _:
@@ -64,10 +64,7 @@ class Announcer:
 
     async def _decide(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(PULSE_SECONDS if self._expects_news() else None):
-                    await self._wake.wait()
-            self._wake.clear()
+            await self._wake.wait(PULSE_SECONDS if self._expects_news() else None)
             changed, questions, self._changed, self._questions = self._changed, self._questions, {}, []
             began = time.monotonic()
             for alert in await asyncio.to_thread(self._due, list(changed.values()), questions):
@@ -117,13 +114,8 @@ class Announcer:
             self._to_terminal("\a" if settings.local == "bell" else delivery.terminal_sequence(text))
 
     async def _post(self, alert: Alert, settings: Notifications) -> None:
-        try:
+        with self._complaint.catching():
             await delivery.post_webhook(alert, settings)
-            self._complaint = ""
-        except Problem as problem:
-            if str(problem) != self._complaint:
-                self._complain(str(problem))
-            self._complaint = str(problem)
 
 
 class _Others:

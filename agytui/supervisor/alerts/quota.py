@@ -30,7 +30,7 @@ class QuotaLookout:
         low = {
             bar.id
             for bar in shown.values()
-            if bar.remaining is not None and bar.remaining <= low_at + _RECOVERED * (bar.id in self._low)
+            if bar.remaining is not None and bar.remaining <= (low_at + _RECOVERED if bar.id in self._low else low_at)
         }
         heard_at = max((facts.reading.at, *(wall.at for wall in facts.walls)))
         found: list[tuple[Occasion, Bar, str]] = []

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from agytui import formats
 from agytui.accounts.folder import connection
 from agytui.accounts.launching import check_provider
-from agytui.accounts.pool import Account
+from agytui.accounts.pool import HALTING, Account
 from agytui.accounts.readings import load_reading
 from agytui.accounts.secrets import Name, read_secret
 from agytui.agy.connect import is_connected
@@ -17,10 +17,11 @@ from agytui.agy.settings import spends_credits
 from agytui.conversations import database, folders
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
-from agytui.supervisor.doctor.finding import Finding
+from agytui.supervisor.doctor.finding import Finding, Status
 
 _SAMPLE = 20
 _CONNECT = "Run `agytui connect`."
+_UPDATE = "Update agytui; if this stays, report it."
 
 
 def check_folders(account: Account) -> Iterator[Finding]:
@@ -34,20 +35,16 @@ def check_folders(account: Account) -> Iterator[Finding]:
         here = sorted((path for path in files if os.path.dirname(path) == str(root)), key=lambda it: files[it].modified)
         sample = here[-_SAMPLE:]
         causes = Counter(filter(None, map(_why_unreadable, sample)))
-        understood = f"; {len(sample) - causes.total()} of the newest {len(sample)} understood" * bool(sample)
+        understood = f"; {len(sample) - causes.total()} of the newest {len(sample)} understood" if sample else ""
         yield Finding(
             "folders", "note" if causes else "ok", f"{root}: {formats.plural(len(here), 'conversation')}{understood}"
         )
         for cause, count in causes.items():
-            unknown = "format" in cause or "decoded" in cause
             fix = (
-                "Update agytui; if this stays, report it."
-                if unknown
-                else "`agytui report` names them. The rest is read."
+                _UPDATE if "format" in cause or "decoded" in cause else "`agytui report` names them. The rest is read."
             )
-            yield Finding(
-                "folders", "fail" if "format" in cause else "warn", f"{formats.plural(count, 'file')}: {cause}", fix
-            )
+            status: Status = "fail" if "format" in cause else "warn"
+            yield Finding("folders", status, f"{formats.plural(count, 'file')}: {cause}", fix)
 
 
 def _why_unreadable(path: str) -> str:
@@ -92,7 +89,7 @@ def check_credits(account: Account) -> Iterator[Finding]:
 def check_account(account: Account) -> Iterator[Finding]:
     number = account.name
     if account.trouble:
-        halts = account.trouble in ("suspension", "verification")
+        halts = account.trouble in HALTING
         fix = f"Settle it in plain agy, then run `agytui account clear {number}`."
         fix = f"Run `agytui account login {number}`." if account.trouble == "signed_out" else fix
         said = f"account {number}: agy last reported {account.trouble.replace('_', ' ')}."
@@ -100,8 +97,7 @@ def check_account(account: Account) -> Iterator[Finding]:
     try:
         check_provider(account)
     except Problem as problem:
-        cause, _, fix = str(problem).partition(". ")
-        yield Finding("sign-in", "fail", f"account {number}: {cause.rstrip('.')}.", fix or "Add it there.")
+        yield Finding.failed("sign-in", f"account {number}: {problem}", "Add it there.")
     secrets: tuple[tuple[Name, str, str], ...] = (
         ("API key", account.key_variable, f"key {number}"),
         ("proxy password", account.proxy_variable, f"proxy {number} ADDRESS --password"),

@@ -26,6 +26,12 @@ class Finding(Struct, frozen=True):
     text: str
     fix: str = ""
 
+    @classmethod
+    def failed(cls, check: str, problem: object, fix: str = "") -> "Finding":
+        """A problem's first sentence is its cause, and the rest its fix. `fix` is for one that names none."""
+        cause, _, own_fix = str(problem).partition(". ")
+        return cls(check, "fail", f"{cause.rstrip('.')}.", own_fix or fix)
+
 
 def safe_to_paste(text: str) -> str:
     """Without secrets, e-mail addresses, or the user's name in a path."""

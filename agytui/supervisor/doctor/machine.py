@@ -20,6 +20,7 @@ from agytui.config.values import suggest
 from agytui.continuity.checkpoints import git
 from agytui.errors import Problem
 from agytui.ledger.store import ledgers_set_aside, open_ledger
+from agytui.ledger.transactions import writing
 from agytui.paths import config_path, data_dir
 from agytui.supervisor.alerts.delivery import desktop_command
 from agytui.supervisor.doctor.finding import Finding
@@ -53,14 +54,10 @@ def check_config(check_keys: KeyCheck) -> Iterator[Finding]:
 
 def check_data() -> Iterator[Finding]:
     try:
-        with open_ledger() as db:
-            db.execute("BEGIN IMMEDIATE")
-            db.execute("ROLLBACK")
+        with open_ledger() as db, writing(db):
+            pass
     except Problem as problem:
-        cause, _, fix = str(problem).partition(". ")
-        yield Finding(
-            "data", "fail", f"{cause.rstrip('.')}.", fix or "Set AGYTUI_DATA_DIR to a folder you can write to."
-        )
+        yield Finding.failed("data", problem, "Set AGYTUI_DATA_DIR to a folder you can write to.")
         return
     if (free := shutil.disk_usage(data_dir()).free) < _LITTLE_SPACE:
         yield Finding("data", "warn", f"{data_dir()} has only {free // 10**6} MB free.", "Free some space.")
@@ -126,9 +123,8 @@ def check_notifications() -> Iterator[Finding]:
         yield Finding("notifications", "warn", "There is no desktop to show them, so the terminal does.", fix)
     else:
         how = ("desktop" if has_desktop else "terminal") if local == "auto" else local
-        yield Finding("notifications", "ok", how + ", and a webhook" * bool(config.notifications.webhook))
+        yield Finding("notifications", "ok", f"{how}, and a webhook" if config.notifications.webhook else how)
     if config.otlp.endpoint and (advice := missing_sdk()):
-        cause, _, fix = advice.partition(". ")
-        yield Finding("export", "fail", f"{cause}.", fix)
+        yield Finding.failed("export", advice)
     elif config.otlp.endpoint:
         yield Finding("export", "ok", "OTLP is on")

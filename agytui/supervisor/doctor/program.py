@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator
 
 from agytui.accounts import rules
 from agytui.accounts.launching import environment, launch_for
-from agytui.accounts.pool import MAIN, Account, Pool
+from agytui.accounts.pool import PLAIN_AGY, Account, Pool
 from agytui.accounts.proxy import check_proxy
 from agytui.agy import versions
 from agytui.agy.outcomes import HEADLINES, Refused
-from agytui.agy.process import Version, find_program, version_of
+from agytui.agy.process import find_program, version_of
 from agytui.agy.queries import list_models
 from agytui.errors import Problem
 from agytui.formats import plural
@@ -22,23 +22,19 @@ _ABILITIES = (
 )
 
 
-def _dotted(version: Version) -> str:
-    return ".".join(map(str, version))
-
-
 async def check_agy() -> AsyncIterator[Finding]:
     try:
         program = find_program()
-        version = await version_of(program, environment(Account(MAIN, MAIN)))
+        version = await version_of(program, environment(PLAIN_AGY))
     except Problem as problem:
-        cause, _, fix = str(problem).partition(". ")
-        yield Finding("agy", "fail", f"{cause}.", fix or "Check that `agy --version` runs.")
+        yield Finding.failed("agy", problem, "Check that `agy --version` runs.")
         return
     able = [what for since, what in _ABILITIES if version >= since]
-    yield Finding("agy", "ok", f"{_dotted(version)} at {program}" + f"; can {', '.join(able)}" * bool(able))
+    found = f"{versions.dotted(version)} at {program}"
+    yield Finding("agy", "ok", f"{found}; can {', '.join(able)}" if able else found)
     for since, what in _ABILITIES:
         if version < since:
-            yield Finding("agy", "warn", f"It cannot {what} before {_dotted(since)}.", "Run `agy update`.")
+            yield Finding("agy", "warn", f"It cannot {what} before {versions.dotted(since)}.", "Run `agy update`.")
 
 
 async def check_online(pool: Pool, account: Account) -> AsyncIterator[Finding]:

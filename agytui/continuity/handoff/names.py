@@ -1,25 +1,11 @@
-"""Markdown that outside text cannot break out of."""
+"""Lists of file names, as short as the room asks."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from agytui import formats
 from agytui.continuity.handoff.sizing import estimate, fitting
-
-
-def _ticks(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def code(text: str) -> str:
-    ticks, line = _ticks(text, 1), text.replace("\n", " ")
-    return f"{ticks} {line} {ticks}" if "`" in text else f"`{line}`"
-
-
-def fenced(text: str, indent: str = "") -> str:
-    ticks = _ticks(text, 3)
-    return "\n".join(indent + line for line in (ticks, *text.strip("\n").split("\n"), ticks))
+from agytui.markup import code, fenced
 
 
 def by_folder(names: Iterable[str]) -> list[str]:
