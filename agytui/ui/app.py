@@ -18,19 +18,19 @@ from textual.filter import LineFilter
 
 from agytui.supervisor.events import Driving, Event
 from agytui.text import clean
+from agytui.ui.appearance import Look
 from agytui.ui.bindings import KEYS
 from agytui.ui.dashboard import Dashboard
-from agytui.ui.departure import Forgiving, exit_with_terminal
 from agytui.ui.key_gate import KeyGate
 from agytui.ui.keymap import key_for, read_key
-from agytui.ui.look import Look
 from agytui.ui.scene import Scene
+from agytui.ui.terminal import Forgiving, exit_with_terminal
 from agytui.ui.turn.pane import TurnPane
 
 if TYPE_CHECKING:
     from agytui.ui.background import Background
     from agytui.ui.flows.desk import Desk
-    from agytui.ui.prompt_box import PromptBox
+    from agytui.ui.prompt.box import PromptBox
 
 # Textual reads Alt+3 as the £ that it gives on a Mac, after which it could not be told from a typed £.
 for _digit in "123456789":

@@ -11,9 +11,9 @@ from agytui.ledger.store import open_ledger
 from agytui.supervisor.alerts.announcer import Announcer
 from agytui.supervisor.events import Event, Indexing
 from agytui.supervisor.otlp import export_usage
+from agytui.ui.appearance import Look
 from agytui.ui.flows.desk import Desk
 from agytui.ui.keymap import checked
-from agytui.ui.look import Look
 
 RELOAD_SECONDS = 2.0
 

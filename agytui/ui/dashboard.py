@@ -12,18 +12,18 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from agytui.supervisor.events import Event, Found, Indexing, Streamed
-from agytui.ui.accounts_pane import AccountsPane
-from agytui.ui.compositor import NarrowCompositor
-from agytui.ui.context_pane import ContextPane
-from agytui.ui.events_pane import EventsPane
-from agytui.ui.key_bar import KeyBar
 from agytui.ui.pane import Pane
-from agytui.ui.prompt_line import PromptLine
-from agytui.ui.quota_pane import QuotaPane
+from agytui.ui.panes.accounts import AccountsPane
+from agytui.ui.panes.context import ContextPane
+from agytui.ui.panes.events import EventsPane
+from agytui.ui.panes.key_bar import KeyBar
+from agytui.ui.panes.quota import QuotaPane
+from agytui.ui.panes.top_bar import TopBar
+from agytui.ui.panes.welcome import Welcome
+from agytui.ui.prompt.line import PromptLine
 from agytui.ui.scene import Scene
-from agytui.ui.top_bar import TopBar
+from agytui.ui.textual_internals import NarrowCompositor
 from agytui.ui.turn.pane import TurnPane
-from agytui.ui.welcome import Welcome
 
 _FRAME = 1 / 60
 _TICKS_AT_REST = 5

@@ -14,8 +14,8 @@ from agytui import ui
 from agytui.config import values
 from agytui.paths import config_path
 from agytui.text import clean
-from agytui.ui.accounts_pane import AccountsPane
 from agytui.ui.bindings import KEYS
+from agytui.ui.panes.accounts import AccountsPane
 from agytui.ui.turn.pane import TurnPane
 
 _FIXED = {"tab": "Next pane", "shift+tab": "Previous pane", "ctrl+c": "Copy or cancel", "ctrl+q": "Quit"}

@@ -13,10 +13,10 @@ from agytui.accounts.proxy import check_proxy
 from agytui.accounts.readings import load_reading
 from agytui.accounts.secrets import has_keyring
 from agytui.accounts.sign_in import sign_in
-from agytui.ui.accounts_pane import AccountsPane
 from agytui.ui.dialogs import Choice, Dialog, Picker, Question
 from agytui.ui.flows.desk import Desk
 from agytui.ui.flows.driving import end_turn_first
+from agytui.ui.panes.accounts import AccountsPane
 
 _KINDS: dict[Kind, str] = {
     "personal": "Personal Google sign-in",

@@ -14,11 +14,11 @@ from agytui.continuity.checkpoints.model import Checkpoint, Plan, shown
 from agytui.continuity.checkpoints.store import Store
 from agytui.errors import Problem
 from agytui.text import clean
+from agytui.ui.checkpoints.browser import Browser
+from agytui.ui.checkpoints.preview import Preview
 from agytui.ui.dialogs import Choice, Dialog
 from agytui.ui.flows.desk import Desk, Dismissed
 from agytui.ui.flows.driving import end_turn_first
-from agytui.ui.keeping.browser import Browser
-from agytui.ui.keeping.preview import Preview
 
 _LISTED = 200
 

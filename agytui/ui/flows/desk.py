@@ -23,7 +23,7 @@ from agytui.supervisor.guard import Alarm
 from agytui.supervisor.supervisor import Supervisor
 from agytui.ui.dashboard import Dashboard
 from agytui.ui.dialogs import Choice, Dialog, Picker, Question
-from agytui.ui.prompt_box import PromptBox
+from agytui.ui.prompt.box import PromptBox
 
 _SEVERITIES: dict[Level, SeverityLevel] = {"info": "information", "warn": "warning", "bad": "error"}
 

@@ -21,7 +21,7 @@ from agytui.text import clean
 from agytui.ui.dialogs import Choice, Dialog, Picker
 from agytui.ui.flows import driving
 from agytui.ui.flows.desk import Desk, Dismissed
-from agytui.ui.keeping.review import Review
+from agytui.ui.handoff_review import Review
 
 
 async def review(desk: Desk, conversation: Conversation | None = None) -> None:

@@ -6,10 +6,10 @@ from rich.text import Text
 
 from agytui.errors import Problem
 from agytui.ui.dialogs import Dialog
-from agytui.ui.events_pane import event_lines
 from agytui.ui.flows.desk import Desk
 from agytui.ui.keymap import checked
 from agytui.ui.lines import wrapped
+from agytui.ui.panes.events import event_lines
 
 _COLUMN = 17
 _STYLES = {"ok": "good", "note": "muted", "warn": "warn", "fail": "bad"}

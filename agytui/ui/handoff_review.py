@@ -10,8 +10,8 @@ from textual.widgets import Static, TextArea
 from agytui import formats
 from agytui.continuity.handoff.sizing import estimate
 from agytui.text import clean
+from agytui.ui.checkpoints.comparison import STYLES
 from agytui.ui.dialogs import Choice, Dialog
-from agytui.ui.keeping.comparison import STYLES
 from agytui.ui.lines import hint, joined
 
 _CHOICES = [Choice("enter", "start"), Choice("a", "account"), Choice("m", "model")]

@@ -17,8 +17,8 @@ from agytui.continuity.checkpoints.model import Checkpoint, Journal
 from agytui.continuity.checkpoints.store import Store
 from agytui.errors import Problem
 from agytui.text import clean
+from agytui.ui.checkpoints.comparison import Comparison, Row
 from agytui.ui.dialogs import Choice
-from agytui.ui.keeping.comparison import Comparison, Row
 from agytui.ui.lines import hint, joined
 
 _SETTLE_SECONDS = 0.04

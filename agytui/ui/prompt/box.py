@@ -15,10 +15,10 @@ from textual.widgets import TextArea
 from agytui.continuity.tasks import is_command
 from agytui.supervisor import prompts
 from agytui.text import clean
-from agytui.ui.advisor import Advisor
 from agytui.ui.pane import Pane
-from agytui.ui.prompt_line import PromptLine
-from agytui.ui.quota_pane import QuotaPane
+from agytui.ui.panes.quota import QuotaPane
+from agytui.ui.prompt.advisor import Advisor
+from agytui.ui.prompt.line import PromptLine
 from agytui.ui.scene import Scene
 
 _TYPING = re.compile(r'(?<!\S)@"?([^\s"]*)$|\A/(\S*)$')

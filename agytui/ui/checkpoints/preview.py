@@ -8,8 +8,8 @@ from textual.widgets import Static
 
 from agytui.continuity.checkpoints import wording
 from agytui.continuity.checkpoints.model import Plan
+from agytui.ui.checkpoints.comparison import Comparison, Row
 from agytui.ui.dialogs import Choice
-from agytui.ui.keeping.comparison import Comparison, Row
 from agytui.ui.lines import hint, joined
 
 

@@ -18,7 +18,7 @@ from agytui.errors import Problem
 from agytui.text import clean
 from agytui.ui.dialogs import Choice, Dialog
 
-STYLES = str(importlib.resources.files("agytui_styles") / "keeping.tcss")
+STYLES = str(importlib.resources.files("agytui_styles") / "large_dialogs.tcss")
 _MOST_ROWS, _MOST_LINES, _LONGEST_LINE = 1000, 600, 400
 _ACTION_STYLES = {"rewrite": "warn", "create": "good", "delete": "bad"}
 _LINE_STYLES = {"+": "added", "-": "removed", "@": "third", "\\": "muted"}

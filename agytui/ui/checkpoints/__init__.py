@@ -1,0 +1,1 @@
+"""The dialogs that list checkpoints and preview a restore."""

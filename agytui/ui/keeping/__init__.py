@@ -1,1 +1,0 @@
-"""The screens for checkpoints and the handoff."""

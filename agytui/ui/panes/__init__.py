@@ -1,0 +1,1 @@
+"""The dashboard's small panes, one a file."""
