@@ -1,11 +1,9 @@
 """What can be done on a screen, read from its bindings. Help and the command palette both list this."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from rich.style import Style
-from rich.text import Text
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
@@ -15,7 +13,8 @@ from agytui.errors import Problem
 from agytui.ui.bindings import KEYS
 from agytui.ui.dashboard import Dashboard
 from agytui.ui.dialogs import Dialog
-from agytui.ui.keymap import keymap_of, keys_of, own_bindings, read_key, shown_keys
+from agytui.ui.key_names import keys_of, read_key
+from agytui.ui.keymap import shown_keys
 from agytui.ui.scene import Scene
 
 _TITLES = {
@@ -35,10 +34,10 @@ class Action(NamedTuple):
     why_not: str = ""
 
 
-def actions_on(screen: Screen[Any]) -> list[Action]:
+def actions_on(screen: Screen[Any], scene: Scene) -> list[Action]:
     """The focused widget's come first."""
-    keymap, focused = keymap_of(screen.app), screen.focused.ancestors_with_self[:-1] if screen.focused else [screen]
-    near = [*_hinted(screen), *(action for node in focused for action in _actions_of(node))]
+    keymap, focused = scene.keys.chosen, screen.focused.ancestors_with_self[:-1] if screen.focused else [screen]
+    near = [*_hinted(screen), *(action for node in focused for action in _actions_of(node, keymap))]
     taken = {key for action in near for key in keys_of(action.binding, keymap)}
     home = isinstance(screen, Dashboard)
     shared = [
@@ -47,7 +46,7 @@ def actions_on(screen: Screen[Any]) -> list[Action]:
             shown_keys(binding, keymap),
             binding,
             screen.app,
-            why_not(binding.id, screen.scene) if isinstance(screen, Dashboard) else "",
+            _why_not(binding.id, scene) if home else "",
         )
         for binding in KEYS
         if binding.group
@@ -55,25 +54,30 @@ def actions_on(screen: Screen[Any]) -> list[Action]:
         or binding.priority
         or (binding.id in _ANYWHERE and not screen.is_modal and not taken >= set(keys_of(binding, keymap)))
     ]
-    far = [action for node in screen.walk_children() if node not in focused for action in _actions_of(node)]
+    far = [action for node in screen.walk_children() if node not in focused for action in _actions_of(node, keymap)]
     return [*near, *shared, *far]
 
 
 def _hinted(screen: Screen[Any]) -> Iterator[Action]:
-    """A dialog's choices are not bindings, but its line of hints has them all."""
-    hints = screen.keys() if isinstance(screen, Dialog) else Text()
-    for start, end, style in hints.spans:
-        if isinstance(style, Style) and (shown := style.meta.get("press")) not in (None, "esc"):
-            what = hints.plain[start + len(shown) + 1 : end].capitalize()
-            key = read_key(shown) or ""
-            yield Action(_title(screen), shown, Binding(key or shown, f"simulate_key({key!r})", what), screen.app)
+    """A dialog's choices are not bindings, but its hints have them all. One such as `←→` has no action."""
+    for shown, what in screen.hints() if isinstance(screen, Dialog) else ():
+        if shown != "esc":
+            key = read_key(shown)
+            press = Binding(key or shown, f"simulate_key({key!r})" if key else "", what.capitalize())
+            yield Action(_title(screen), shown, press, screen.app)
 
 
-def _actions_of(node: DOMNode) -> Iterator[Action]:
-    for binding in own_bindings(type(node)):
+def _actions_of(node: DOMNode, keymap: Mapping[str, str]) -> Iterator[Action]:
+    for binding in _own_bindings(type(node)):
         if binding.description:
-            why = "" if node.app._check_action_state(binding.action, node) else "Not here, or not just now."
-            yield Action(_title(node), shown_keys(binding, keymap_of(node.app)), binding, node, why)
+            yield Action(_title(node), shown_keys(binding, keymap), binding, node)
+
+
+def _own_bindings(kind: type[DOMNode]) -> Iterator[Binding]:
+    """Those that agytui gave a widget or a screen, without the many that it inherits from Textual."""
+    for base in kind.__mro__:
+        if not base.__module__.startswith("textual"):
+            yield from (it if isinstance(it, Binding) else Binding(*it) for it in vars(base).get("BINDINGS", ()))
 
 
 def _title(node: DOMNode) -> str:
@@ -81,7 +85,7 @@ def _title(node: DOMNode) -> str:
     return _TITLES.get(kind) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind.strip("_").removesuffix("Screen")).capitalize()
 
 
-def why_not(action: str | None, scene: Scene) -> str:
+def _why_not(action: str | None, scene: Scene) -> str:
     """What can be told beforehand. A flow checks again when it runs, and says so in the same way."""
     if action == "cancel" and scene.driving.phase == "idle":
         return "No turn of ours is running."

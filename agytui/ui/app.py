@@ -10,35 +10,28 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual import events
-from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
-from textual.app import App
 from textual.command import CommandPalette, Provider
-from textual.driver import Driver
 from textual.filter import LineFilter
 
-from agytui.supervisor.events import Driving, Event
-from agytui.text import clean
-from agytui.ui.appearance import Look
+from agytui.supervisor.events import Driving
+from agytui.ui.appearance import Appearance
 from agytui.ui.bindings import KEYS
 from agytui.ui.dashboard import Dashboard
 from agytui.ui.key_gate import KeyGate
-from agytui.ui.keymap import key_for, read_key
+from agytui.ui.key_names import read_key
 from agytui.ui.scene import Scene
-from agytui.ui.terminal import Forgiving, exit_with_terminal
+from agytui.ui.terminal import exit_with_terminal
+from agytui.ui.textual_internals import GuardedApp
 from agytui.ui.turn.pane import TurnPane
 
 if TYPE_CHECKING:
-    from agytui.ui.background import Background
     from agytui.ui.flows.desk import Desk
     from agytui.ui.prompt.box import PromptBox
 
-# Textual reads Alt+3 as the £ that it gives on a Mac, after which it could not be told from a typed £.
-for _digit in "123456789":
-    if isinstance(ANSI_SEQUENCES_KEYS, dict):
-        ANSI_SEQUENCES_KEYS.pop(f"\x1b{_digit}", None)
-
 _THREAD_TURN = 0.001  # the longest that a reading thread keeps the screen waiting for the interpreter
-_ELSEWHERE = "That key works on the dashboard. Esc goes back to it."
+_LATE_IMPORTS = "agytui.ui.background", "agytui.ui.turn.cards"
+_ON_ANY_SCREEN = "driving.leave", "driving.send"
+_ELSEWHERE = "That key works on the dashboard. {back} goes back to it."
 
 
 def _actions() -> type[Provider]:
@@ -47,18 +40,7 @@ def _actions() -> type[Provider]:
     return Actions
 
 
-class _Home(Dashboard):
-    """Shares the supervisor's events with the background work."""
-
-    background: "Background | None" = None
-
-    def take(self, event: Event) -> None:
-        super().take(event)
-        if self.background:
-            self.background.take(event)
-
-
-class Agytui(App[str | None]):
+class Agytui(GuardedApp[str | None]):
     """Its result is "demo" if the person asked for that."""
 
     TITLE = "agytui"
@@ -72,10 +54,9 @@ class Agytui(App[str | None]):
         self.desk: Desk | None = None
         self._workspace = workspace
         self._demo_missing = demo_missing
-        self._dashboard = _Home(self.scene)
-        self._loaded = asyncio.Event()
+        self._dashboard = Dashboard(self.scene)
         self._gate = KeyGate(self, super().on_event)
-        self.look = Look(self, self.scene)
+        self._appearance = Appearance(self, self.scene)
 
     def get_default_screen(self) -> Dashboard:
         return self._dashboard
@@ -87,21 +68,19 @@ class Agytui(App[str | None]):
             exit_with_terminal(self)
 
     async def _supervise(self) -> None:
-        try:
-            for module in ("agytui.ui.flows.running", "agytui.ui.turn.cards", "agytui.ui.background"):
-                await asyncio.to_thread(importlib.import_module, module)
-            from agytui.ui.background import Background
-            from agytui.ui.flows.desk import Desk
+        for module in _LATE_IMPORTS:
+            await asyncio.to_thread(importlib.import_module, module)
+        from agytui.ui.background import Background
+        from agytui.ui.flows.desk import Desk
 
-            gc.freeze()
-            gc.enable()
-            desk = Desk(self, self._dashboard, self._workspace)
-            await self._dashboard.mount(desk.box, before="KeyBar")
-            self.desk = desk
-            background = self._dashboard.background = Background(desk, self.look)
-        finally:
-            self._loaded.set()
-        self.run_worker(background.run(), group="background")
+        gc.freeze()
+        gc.enable()
+        desk = Desk(self, self._dashboard, self._appearance, self._workspace)
+        await self._dashboard.mount(desk.box, before="KeyBar")
+        self.desk = desk
+        self.run_worker(Background(desk).run(), group="background")
+        self.run_worker(desk.advisor.run(), group="advisor")
+        self.call_later(self._gate.open)
         await desk.supervisor.run()
 
     async def on_unmount(self) -> None:
@@ -115,54 +94,54 @@ class Agytui(App[str | None]):
         else:
             await super().on_event(event)
 
-    async def action_flow(self, name: str, *arguments: object) -> None:
-        await self._loaded.wait()
-        if self.desk and (name in ("driving.leave", "driving.send") or self.screen is self._dashboard):
-            from agytui.ui.flows.running import run_flow
+    def action_flow(self, name: str, *arguments: object) -> None:
+        if self.desk and (name in _ON_ANY_SCREEN or self.screen is self._dashboard):
+            self._gate.flow = self.desk.start(name, *arguments)
+        elif self.desk and not self.screen.is_modal:
+            self.notify(self.scene.keys.fill(_ELSEWHERE), markup=False)
 
-            self._gate.flow = self.run_worker(run_flow(self.desk, name, *arguments), group="flows")
-        elif not self.screen.is_modal:
-            self.notify(_ELSEWHERE)
-
-    async def action_prompt(self) -> None:
-        await self._loaded.wait()
+    def action_prompt(self) -> None:
         if self.desk:
             self.desk.box.enter()
 
-    async def on_prompt_box_submitted(self, message: "PromptBox.Submitted") -> None:
+    def on_prompt_box_submitted(self, message: "PromptBox.Submitted") -> None:
         self._dashboard.query_one(TurnPane).action_follow()
         self._dashboard.hide_welcome()
-        await self.action_flow("driving.send", message.text)
+        self.action_flow("driving.send", message.text)
+
+    def on_text_area_changed(self) -> None:
+        if self.desk:
+            self.desk.advisor.reconsider()
 
     def on_turn_pane_hold_changed(self, message: TurnPane.HoldChanged) -> None:
         if self.desk:
             self.desk.supervisor.hold(message.held)
 
     async def action_quit(self) -> None:
-        await self.action_flow("driving.leave")
+        self.action_flow("driving.leave")
 
     def action_help_quit(self) -> None:
-        self.notify(f"{key_for(self, 'quit')} quits.", markup=False)
+        self.notify(self.scene.keys.fill("{quit} quits."), markup=False)
 
-    async def action_demo(self) -> None:
+    def action_demo(self) -> None:
         if self.scene.demo or self._demo_missing:
-            self.notify(self._demo_missing or f"This is the demo. {key_for(self, 'quit')} leaves it.", markup=False)
+            self.notify(self._demo_missing or self.scene.keys.fill("This is the demo. {quit} leaves it."), markup=False)
         else:
-            await self.action_flow("driving.leave", "demo")
+            self.action_flow("driving.leave", "demo")
 
     def action_hide_welcome(self) -> None:
         self._dashboard.hide_welcome()
 
     def action_look(self, name: str) -> None:
-        self.look.toggle(name)
+        self._appearance.toggle(name)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return self.look.filters(super().get_line_filters())
+        return self._appearance.filters(super().get_line_filters())
 
     def action_help(self) -> None:
         from agytui.ui.help import help_for
 
-        self.push_screen(help_for(self.screen).add_class("-help"))
+        self.push_screen(help_for(self.screen, self.scene))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A dialog that opened by itself may also close by itself, which it can only do while it is on top."""
@@ -175,22 +154,6 @@ class Agytui(App[str | None]):
         return action != "prompt" or self.screen is self._dashboard
 
     def on_click(self, event: events.Click) -> None:
-        if key := read_key(event.style.meta.get("press", "")):
-            self.simulate_key(key)
-
-    def _build_driver(self, headless: bool, inline: bool, mouse: bool, size: tuple[int, int] | None) -> Driver:
-        driver = super()._build_driver(headless, inline, mouse, size)
-        if terminal := vars(driver).get("_file"):
-            vars(driver)["_file"] = Forgiving(terminal)
-        return driver
-
-    def _fatal_error(self) -> None:
-        """Textual's own crash report prints local variables, which here hold conversations and secrets."""
-        import traceback
-
-        from rich.text import Text
-
-        from agytui.masking import mask
-
-        self._exit_renderables.append(Text(mask(clean(traceback.format_exc()))))
-        self._close_messages_no_wait()
+        """On a hint, it presses the key. `simulate_key` would leave out the character of `@`."""
+        if key := read_key(shown := event.style.meta.get("press", "")):
+            self.post_message(events.Key(key, shown if len(shown) == 1 else None))

@@ -11,7 +11,7 @@ from textual.filter import LineFilter, Monochrome, NoColor
 from agytui.config.habits import Display
 from agytui.config.loading import load
 from agytui.config.remembered import follow, recall_display, remember_display
-from agytui.ui.pane import Pane
+from agytui.ui.pane import Drawn
 from agytui.ui.privacy import Privacy, names_in
 from agytui.ui.scene import Scene
 from agytui.ui.theme import text_styles, theme_for
@@ -20,7 +20,7 @@ from agytui.ui.turn.pane import TurnPane
 _NO_COLOUR = NoColor()
 
 
-class Look:
+class Appearance:
     def __init__(self, app: App[Any], scene: Scene) -> None:
         loaded = load()
         self.display = recall_display(loaded)
@@ -52,7 +52,7 @@ class Look:
             for pane in screen.walk_children():
                 if isinstance(pane, TurnPane):
                     pane.sheet.restyle(self._app.current_theme.dark)
-                if isinstance(pane, Pane | TurnPane):
+                if isinstance(pane, Drawn):
                     pane.redraw()
             screen.refresh()
 

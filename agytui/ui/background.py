@@ -1,8 +1,6 @@
 """What runs beside the supervisor: reloading config.toml, notifications and the export of usage."""
 
 import asyncio
-import os
-import sys
 from contextlib import suppress
 
 from agytui.config.loading import load
@@ -11,7 +9,6 @@ from agytui.ledger.store import open_ledger
 from agytui.supervisor.alerts.announcer import Announcer
 from agytui.supervisor.events import Event, Indexing
 from agytui.supervisor.otlp import export_usage
-from agytui.ui.appearance import Look
 from agytui.ui.flows.desk import Desk
 from agytui.ui.keymap import checked
 
@@ -19,17 +16,18 @@ RELOAD_SECONDS = 2.0
 
 
 class Background:
-    def __init__(self, desk: Desk, look: Look) -> None:
+    def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._app = desk.app
-        self._look = look
-        self._announcer = Announcer(self._to_terminal, self._complain, lambda: look.display.private)
+        self._appearance = desk.appearance
+        self._announcer = Announcer(desk.terminal.write, self._complain, lambda: desk.appearance.display.private)
         self._keys: dict[str, str] = {}
         self._key_mistakes: list[str] = []
         self._mistakes: list[str] = []
+        desk.listeners.append(self._take)
         self.reload()
 
-    def take(self, event: Event) -> None:
+    def _take(self, event: Event) -> None:
         self._announcer.take(event)
         if event == Indexing(0, 0):
             self._app.run_worker(self._learn_workspaces(), group="workspaces", exclusive=True)
@@ -42,12 +40,12 @@ class Background:
 
     def reload(self) -> None:
         loaded = load()
-        self._look.configure(loaded.config.display)
+        self._appearance.configure(loaded.config.display)
         if loaded.config.keys != self._keys:
             self._keys = loaded.config.keys
             keymap, self._key_mistakes = checked(self._keys)
             if not self._key_mistakes:
-                self._app.set_keymap(keymap)
+                self._desk.remap(keymap)
         mistakes, before = [*loaded.mistakes, *self._key_mistakes], self._mistakes
         if mistakes != before:
             self._mistakes = mistakes
@@ -61,19 +59,12 @@ class Background:
     def _complain(self, text: str) -> None:
         self._desk.tell(text, "warn", keep=True)
 
-    def _to_terminal(self, sequence: str) -> None:
-        app = self._app
-        if app._batch_count and not app.is_headless and sys.__stderr__:  # agy has the terminal; Textual's writer is off
-            os.write(sys.__stderr__.fileno(), sequence.encode())
-        elif app._driver:
-            app._driver.write(sequence)
-
     async def _learn_workspaces(self) -> None:
         def read() -> set[str]:
             with suppress(Problem), open_ledger() as db:
                 return {folder for (folder,) in db.execute("SELECT DISTINCT workspace FROM conversations")}
             return set()
 
-        self._look.workspaces |= await asyncio.to_thread(read)
-        if self._look.display.private:
-            self._look.repaint()
+        self._appearance.workspaces |= await asyncio.to_thread(read)
+        if self._appearance.display.private:
+            self._appearance.repaint()

@@ -1,4 +1,4 @@
-"""The application's keys. An id is the name by which `[keys]` in config.toml gives an action another key."""
+"""The dashboard's keys. An id is the name by which `[keys]` in config.toml gives an action another key."""
 
 from textual.binding import Binding
 
@@ -42,7 +42,7 @@ KEYS = [
         ("checkpoints", "c", "flow('checkpoints.browse')", "Checkpoints: diffs, restore and undo"),
         ("save", "s", "flow('checkpoints.save')", "Save a checkpoint now"),
         ("handoff", "h", "flow('handoff.review')", "Hand off to a fresh conversation"),
-        ("budgets", "b", "flow('planning.budgets')", "Budgets and the forecast"),
+        ("budgets", "b", "flow('budgets.show')", "Budgets and the forecast"),
         ("parked", "W", "flow('parked.take_up')", "Go on with a task that waits for quota"),
         ("trip", "T", "flow('trips.review')", "The latest breaker trip"),
         ("reground", "R", "flow('trips.reground')", "Re-grounding note, after a compaction"),
@@ -70,4 +70,23 @@ KEYS = [
         priority=True,  # so that they work on every screen, and the second key also while typing
     ),
     Binding("escape", "hide_welcome"),
+]
+
+TURN = [
+    Binding("up,k", "move(-1)", "Previous card", id="turn_previous_card"),
+    Binding("down,j", "move(1)", "Next card", id="turn_next_card"),
+    Binding("pageup,ctrl+u", "page(-1)", "Page up", id="turn_page_up"),
+    Binding("pagedown,ctrl+d", "page(1)", "Page down", id="turn_page_down"),
+    Binding("home,g", "first", "To the start", id="turn_to_start"),
+    Binding("end,G", "follow", "To the end, and follow it", id="turn_to_end"),
+    Binding("enter,space", "fold", "Unfold or fold the card", id="turn_fold"),
+    Binding("y", "copy", "Copy the selection, or the card", id="turn_copy"),
+    Binding("left_square_bracket", "compaction(-1)", "Previous compaction", id="turn_previous_compaction"),
+    Binding("right_square_bracket", "compaction(1)", "Next compaction", id="turn_next_compaction"),
+]
+
+ACCOUNTS = [
+    Binding("up,k", "move(-1)", "Previous account"),
+    Binding("down,j", "move(1)", "Next account"),
+    Binding("enter", "switch", "Make it the active account"),
 ]

@@ -8,11 +8,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.events import Resize
 from textual.geometry import Size
-from textual.screen import Screen
-from textual.timer import Timer
 
 from agytui.supervisor.events import Event, Found, Indexing, Streamed
-from agytui.ui.pane import Pane
+from agytui.ui.pane import Drawn
 from agytui.ui.panes.accounts import AccountsPane
 from agytui.ui.panes.context import ContextPane
 from agytui.ui.panes.events import EventsPane
@@ -22,22 +20,20 @@ from agytui.ui.panes.top_bar import TopBar
 from agytui.ui.panes.welcome import Welcome
 from agytui.ui.prompt.line import PromptLine
 from agytui.ui.scene import Scene
-from agytui.ui.textual_internals import NarrowCompositor
+from agytui.ui.textual_internals import QuickScreen
 from agytui.ui.turn.pane import TurnPane
 
 _FRAME = 1 / 60
 _TICKS_AT_REST = 5
-_PAINT_PAUSE = 0.001
 
 
-class Dashboard(Screen[None]):
+class Dashboard(QuickScreen):
     AUTO_FOCUS = "TurnPane"
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.scene = scene
-        self._compositor = NarrowCompositor()
-        self._due: set[type[Pane | TurnPane]] = set()
+        self._due: set[type[Drawn]] = set()
         self._drawn_at = 0.0
         self._resting = False
         self._ticks = 0
@@ -73,7 +69,7 @@ class Dashboard(Screen[None]):
     def _fit(self, size: Size) -> None:
         """Textual's breakpoints apply only after the screen has been laid out and painted for the old ones."""
         width, height = size
-        self.update_classes({"-tiny": width < 64, "-wide": width >= 110, "-tall": height >= 34}, animate=False)
+        self.update_classes({"-narrow": width < 64, "-wide": width >= 110, "-tall": height >= 34}, animate=False)
 
     def take(self, event: Event) -> None:
         """The drawing waits until no more events do, and comes once a frame at most."""
@@ -83,7 +79,7 @@ class Dashboard(Screen[None]):
         elif isinstance(event, Indexing) and event.done:
             self._due.add(TopBar)
         else:
-            self._due |= {Pane, TurnPane}
+            self._due |= {Drawn}
         if isinstance(event, Found):
             self.query_one(Welcome).display = event.first_start and not self.scene.demo
 
@@ -95,26 +91,20 @@ class Dashboard(Screen[None]):
             asyncio.get_running_loop().call_later(rest, self._wake)
             return
         due, self._due, self._drawn_at = tuple(self._due), set(), time.monotonic()
-        for pane in self._panes:
-            if isinstance(pane, due):
-                pane.redraw()
+        self.redraw(due)
 
     def _wake(self) -> None:
         self._resting = False
         self.check_idle()
 
     @cached_property
-    def _update_timer(self) -> Timer:
-        """Textual rests for up to two frames after each repaint, and a key press would wait behind a delta."""
-        return self.set_interval(_PAINT_PAUSE, self._on_timer_update, pause=True)
-
-    @cached_property
-    def _panes(self) -> list[Pane | TurnPane]:
-        return [pane for pane in self.walk_children() if isinstance(pane, Pane | TurnPane)]
+    def _panes(self) -> list[Drawn]:
+        return [pane for pane in self.walk_children() if isinstance(pane, Drawn)]
 
     def hide_welcome(self) -> None:
         self.query_one(Welcome).display = False
 
-    def redraw(self) -> None:
+    def redraw(self, kinds: tuple[type[Drawn], ...] = (Drawn,)) -> None:
         for pane in self._panes:
-            pane.redraw()
+            if isinstance(pane, kinds):
+                pane.redraw()

@@ -1,5 +1,6 @@
 """Dialogs: text answered with one key, a list to pick from, and a line to type."""
 
+import importlib.resources
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,12 +11,18 @@ from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.timer import Timer
 from textual.widgets import Input, OptionList, Static
 
+from agytui.ui.key_names import read_key
 from agytui.ui.lines import hint, joined
+from agytui.ui.ordering import ClosesOnce, Debounce, LineEditor
 
 QUIET_SECONDS = 0.6
+_HINTS_ROOM = 70
+
+
+class Dismissed(Exception):
+    """The person left a dialog, which ends its flow."""
 
 
 class Choice(NamedTuple):
@@ -23,11 +30,11 @@ class Choice(NamedTuple):
     label: str
 
 
-class Dialog(ModalScreen[str | None]):
+class Dialog(ClosesOnce[str | None], ModalScreen[str | None]):
     """Its result is the key of the choice that was made, or None."""
 
     BINDINGS = [
-        Binding("escape", "dismiss", "Close"),
+        Binding("escape,q", "dismiss", "Close"),
         Binding("j", "move('cursor_down', 'scroll_down')", "Down"),
         Binding("k", "move('cursor_up', 'scroll_up')", "Up"),
         Binding("g", "move('first', 'scroll_home')", "To the start"),
@@ -35,6 +42,10 @@ class Dialog(ModalScreen[str | None]):
         Binding("ctrl+d", "move('page_down', 'page_down')", "Page down"),
         Binding("ctrl+u", "move('page_up', 'page_up')", "Page up"),
     ]
+    LEAVING = ""
+    """The word for Esc, if not the usual one."""
+    CROWDED_GAP = "\n"
+    """Between hints that are too long for a line."""
 
     def __init__(
         self,
@@ -50,33 +61,42 @@ class Dialog(ModalScreen[str | None]):
         self._choices = choices
         self.opened_itself = stray_keys is not None
         self._stray_keys = stray_keys
-        self._quiet: Timer | None = None
+        self._quiet = Debounce(self, QUIET_SECONDS, self._listen)
 
     def compose(self) -> ComposeResult:
-        with Vertical() as frame:
-            frame.border_title = Content(self._title)
-            if self._body:
-                yield VerticalScroll(Static(self.content(self._body)), can_focus=type(self) is Dialog)
-            yield from self.controls()
-            yield Static(self.content(Text("…") if self._stray_keys else self.keys()), classes="keys")
+        controls = list(self.controls())
+        body = [VerticalScroll(Static(self.content(self._body)), can_focus=not controls)] if self._body else []
+        frame = Vertical(*body, *controls, Static(self._hint_line(), classes="keys"))
+        frame.border_title = Content(self._title)
+        yield frame
 
     def controls(self) -> ComposeResult:
         yield from ()
 
-    def keys(self) -> Text:
-        hints = [*(hint(*choice) for choice in self._choices), hint("esc", "cancel" if self._choices else "close")]
-        return joined(hints, gap="   " if sum(key.cell_len + 3 for key in hints) < 70 else "\n")
+    def hints(self) -> Sequence[tuple[str, str]]:
+        """Keys, each with a word or two."""
+        return [*self._choices, ("esc", self.LEAVING or ("cancel" if self._choices else "close"))]
 
     def content(self, text: Text) -> Content:
         return Content.from_rich_text(text, self.app.console)
 
+    def show_hints(self) -> None:
+        self.query_one(".keys", Static).update(self._hint_line())
+
+    def _hint_line(self) -> Content:
+        if self._stray_keys:
+            return Content("…")
+        hints = [hint(*each) for each in self.hints()]
+        fits = sum(each.cell_len + 3 for each in hints) < _HINTS_ROOM
+        return self.content(joined(hints, gap="   " if fits else self.CROWDED_GAP))
+
     def on_mount(self) -> None:
         if self._stray_keys:
-            self._quiet = self.set_timer(QUIET_SECONDS, self._listen)
+            self._quiet.restart()
 
     def _listen(self) -> None:
         self._stray_keys = None
-        self.query_one(".keys", Static).update(self.content(self.keys()))
+        self.show_hints()
 
     async def action_move(self, in_list: str, in_text: str) -> None:
         if self.focused:
@@ -87,17 +107,23 @@ class Dialog(ModalScreen[str | None]):
         return bool(self._stray_keys and character and character.isprintable())
 
     def on_key(self, event: events.Key) -> None:
-        chosen = next((choice.key for choice in self._choices if choice.key in (event.key, event.character)), None)
-        if self._stray_keys and self._quiet:
-            self._quiet.stop()
-            self._quiet = self.set_timer(QUIET_SECONDS, self._listen)
+        chosen = next((choice.key for choice in self._choices if read_key(choice.key) == event.key), None)
+        if self._stray_keys:
+            self._quiet.restart()
             self._stray_keys(event.character or "" if event.is_printable else "")
-        elif chosen or (event.key == "q" and type(self) is Dialog and not self._choices):
+        elif chosen:
             self.dismiss(chosen)
-        else:
+        elif self.is_active:  # or else a key that was meant for it would act on another screen
             return
         event.stop()
         event.prevent_default()
+
+
+class LargeDialog(Dialog):
+    """It fills the screen."""
+
+    CSS_PATH = str(importlib.resources.files("agytui_styles") / "large_dialogs.tcss")
+    CROWDED_GAP = "  "
 
 
 class Picker(Dialog):
@@ -120,8 +146,8 @@ class Picker(Dialog):
         options.highlighted = [key for key, _ in self._rows].index(self.row)
         yield options
 
-    def keys(self) -> Text:
-        return joined((hint("enter", "choose"), super().keys()), gap="   ")
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return [("enter", "choose"), *super().hints()]
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         self.row = self._rows[event.option_index][0]
@@ -136,13 +162,13 @@ class Question(Dialog):
 
     def __init__(self, title: str, question: str, value: str = "", *, secret: bool = False) -> None:
         super().__init__(title, [Text(question)])
-        self._input = Input(value, password=secret, compact=True)
+        self._input = LineEditor(value, password=secret, compact=True)
 
     def controls(self) -> ComposeResult:
         yield self._input
 
-    def keys(self) -> Text:
-        return joined((hint("enter", "done"), hint("esc", "cancel")), gap="   ")
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return ("enter", "done"), ("esc", "cancel")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(event.value)

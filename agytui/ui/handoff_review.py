@@ -1,5 +1,7 @@
 """The handoff brief, to read and edit before it is sent."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -10,9 +12,8 @@ from textual.widgets import Static, TextArea
 from agytui import formats
 from agytui.continuity.handoff.sizing import estimate
 from agytui.text import clean
-from agytui.ui.checkpoints.comparison import STYLES
-from agytui.ui.dialogs import Choice, Dialog
-from agytui.ui.lines import hint, joined
+from agytui.ui.dialogs import Choice, LargeDialog
+from agytui.ui.ordering import run_in_order
 
 _CHOICES = [Choice("enter", "start"), Choice("a", "account"), Choice("m", "model")]
 
@@ -23,23 +24,24 @@ class Editor(TextArea):
     class ModeChanged(Message):
         pass
 
-    def on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         if event.key in (("e", "i") if self.read_only else ("escape",)):
             event.stop()
             event.prevent_default()
             self.read_only = not self.read_only
             self.post_message(self.ModeChanged())
+        elif not self.read_only:
+            await run_in_order(self, event)
 
-    async def _on_paste(self, event: events.Paste) -> None:
+    def on_paste(self, event: events.Paste) -> None:
         event.text = clean(event.text)
 
 
-class Review(Dialog):
+class Review(LargeDialog):
     """As on the dashboard, letters are commands until `e` enters the text. Its result is `enter`, `a` or `m`."""
 
-    CSS_PATH = STYLES
     AUTO_FOCUS = "Editor"
-    BINDINGS = [Binding("q", "dismiss"), Binding("y", "copy")]
+    BINDINGS = [Binding("y", "copy")]
 
     def __init__(self, text: str, destination: str, window: int | None, warning: str = "") -> None:
         super().__init__("Hand off to a fresh conversation", choices=_CHOICES)
@@ -59,11 +61,10 @@ class Review(Dialog):
             yield Static(self.content(Text(self._warning, "warn")))
         yield self._editor
 
-    def keys(self) -> Text:
+    def hints(self) -> Sequence[tuple[str, str]]:
         if not self._editor.read_only:
-            return joined((hint("esc", "done editing"), hint("^z", "undo")), gap="  ")
-        hints = [_CHOICES[0], ("e", "edit"), *_CHOICES[1:], ("y", "copy"), ("esc", "cancel")]
-        return joined((hint(*each) for each in hints), gap="  ")
+            return ("esc", "done editing"), ("ctrl+z", "undo")
+        return [_CHOICES[0], ("e", "edit"), *_CHOICES[1:], ("y", "copy"), ("esc", "cancel")]
 
     def on_mount(self) -> None:
         self.on_text_area_changed()
@@ -77,4 +78,4 @@ class Review(Dialog):
         self.notify("Copied the brief.")
 
     def on_editor_mode_changed(self) -> None:
-        self.query_one(".keys", Static).update(self.content(self.keys()))
+        self.show_hints()

@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.strip import Strip
 
 WARN_SHARE, BAD_SHARE = 0.7, 0.9
+EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
 def level(spent: float) -> str:
@@ -42,6 +43,21 @@ def wrapped(console: Console, text: Text | str, width: int, style: str = "") -> 
 def hint(key: str, what: str) -> Text:
     """A click on it presses the key."""
     return Text.assemble((key, "key"), " ", (what, "muted"), meta={"press": key})
+
+
+def key_line(hints: Iterable[Text], always: Iterable[Text], width: int) -> Text:
+    """A screen's last line: as many hints as fit, and at the right those that are always there."""
+    right = joined(always, gap="  ") + " "
+    return spread(Text(" ") + joined(hints, width - right.cell_len - 3, gap="  "), right, width)
+
+
+def marked(chosen: bool) -> tuple[str, str]:
+    """What goes before a row of a list in which some are chosen."""
+    return "● " if chosen else "  ", "accent"
+
+
+def diff_line(line: str) -> Text:
+    return Text(line, {"+": "good", "-": "bad"}.get(line[:1], "muted"))
 
 
 def to_strip(console: Console, line: Text) -> Strip:

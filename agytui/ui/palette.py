@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import cast
 
 from textual.binding import Binding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
@@ -30,14 +31,14 @@ class Actions(Provider):
                 yield Hit(score, _row(Content(text), action), partial(self._run, action), text)
 
     def _actions(self) -> Iterator[Action]:
-        screen = self.screen
-        usable = (it for it in actions_on(screen) if not isinstance(it.node, Widget) or it.node.display)
+        screen, scene = self.screen, cast(Dashboard, self.app.screen_stack[0]).scene
+        usable = (it for it in actions_on(screen, scene) if not isinstance(it.node, Widget) or it.node.display)
         for action in sorted(usable, key=lambda action: isinstance(screen, Dashboard) and action.node is not self.app):
             if action.binding.key == "1" and action.node is self.app and isinstance(screen, Dashboard):
-                for number, account in enumerate(screen.scene.survey.pool.listed, 1):
+                for number, account in enumerate(scene.survey.pool.listed, 1):
                     switch = Binding("", f"flow('driving.switch', {number})", f"Switch to account {account.name}")
                     yield action._replace(keys=str(number) * (number < 10), binding=switch)
-            elif action.binding.id != "palette" and action.binding.action != "simulate_key('')":
+            elif action.binding.id != "palette" and action.binding.action:
                 yield action
 
     async def _run(self, action: Action) -> None:

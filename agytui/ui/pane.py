@@ -1,4 +1,4 @@
-"""The base of the small panes."""
+"""The bases of the widgets that draw their own lines."""
 
 import time
 
@@ -13,7 +13,21 @@ from agytui.ui.lines import to_strip, wrapped
 from agytui.ui.scene import Scene
 
 
-class Pane(Widget):
+class Drawn(Widget):
+    _titles = "", ""
+
+    def redraw(self) -> None:
+        """Work out what it shows, and repaint if that differs."""
+        raise NotImplementedError
+
+    def set_titles(self, top: str, bottom: str) -> None:
+        """As plain text, and only on a change, since Textual would read markup and repaint each time."""
+        if (top, bottom) != self._titles:
+            self._titles = top, bottom
+            self.border_title, self.border_subtitle = (Content(title) if title else None for title in self._titles)
+
+
+class Pane(Drawn):
     """Draws the scene as a few lines, and repaints only when those differ."""
 
     ALLOW_SELECT = False
@@ -23,7 +37,6 @@ class Pane(Widget):
         self.scene = scene
         self._drawn: list[Text] = []
         self._style = Style()
-        self._titles = "", ""
 
     def lines(self, width: int, now: float) -> list[Text]:
         raise NotImplementedError
@@ -41,9 +54,7 @@ class Pane(Widget):
 
     def redraw(self) -> None:
         now = time.time()
-        if (titles := self.titles(now)) != self._titles:
-            self._titles = titles
-            self.border_title, self.border_subtitle = (Content(title) if title else None for title in titles)
+        self.set_titles(*self.titles(now))
         if self.size.width and (lines := self.lines(self.size.width, now)) != self._drawn:
             resized, self._drawn = len(lines) != len(self._drawn), lines
             self.refresh(layout=resized)

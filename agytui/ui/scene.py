@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import deque
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from agytui.accounts.standing import Facts
 from agytui.agy.stream import merge
@@ -20,6 +21,11 @@ from agytui.supervisor.events import (
     Viewed,
     ViewFailed,
 )
+from agytui.ui.keymap import Keymap
+
+if TYPE_CHECKING:
+    from agytui.continuity.advice import Advice
+    from agytui.continuity.pace import Stock
 
 
 @dataclass
@@ -33,6 +39,11 @@ class Scene:
     driving: Driving = field(default_factory=Driving)
     streamed: Streamed | None = None
     notices: deque[Happening] = field(default_factory=lambda: deque(maxlen=100))
+    keys: Keymap = field(default_factory=Keymap)
+    stocks: "tuple[Stock, ...]" = ()
+    """The forecast for each bucket of the active account."""
+    advice: "Advice | None" = None
+    """On the prompt that is being typed."""
     steps: list[Step] = field(default_factory=list)
     """The stored steps, and those that agy has so far only streamed."""
     _kept: int = 0

@@ -1,5 +1,7 @@
 """The settings screen: every setting of the schema, with the help for the one under the cursor."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
@@ -12,7 +14,6 @@ from agytui.config.settings import Setting, all_settings, find_setting
 from agytui.paths import config_path
 from agytui.text import clean, one_line
 from agytui.ui.dialogs import Choice, Picker
-from agytui.ui.lines import hint, joined
 
 
 class SettingsList(Picker):
@@ -33,8 +34,8 @@ class SettingsList(Picker):
         yield from super().controls()
         yield Static(classes="about")
 
-    def keys(self) -> Text:
-        return joined((hint("enter", "change"), hint("d", "default"), hint("esc", "close")), gap="   ")
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return ("enter", "change"), ("d", "default"), ("esc", "close")
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         setting = find_setting(self._rows[event.option_index][0])

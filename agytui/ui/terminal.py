@@ -1,37 +1,58 @@
-"""Ends the dashboard, and with it agy, on a signal or when its terminal has gone."""
+"""The terminal itself: lending it to agy, writing to it, and leaving when it has gone."""
 
 import asyncio
 import os
 import signal
-from contextlib import suppress
-from typing import Any, TextIO
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
-from textual.app import App
+from textual.app import App, SuspendNotSupported
 
 from agytui import system
+from agytui.errors import Problem
+from agytui.ui.textual_internals import write_between_frames
 
-_LOOK_SECONDS = 2
+_CHECK_SECONDS = 2
 
 
-class Forgiving:
-    """For Textual's writer, whose thread would die of a failed write and leave the app blocked on its queue."""
+class Terminal:
+    def __init__(self, app: App[Any]) -> None:
+        self._app = app
+        self._is_lent = False
 
-    def __init__(self, terminal: TextIO) -> None:
-        self.fileno = terminal.fileno
-        self._terminal = terminal
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """Without the batch, repaints would hang the app. An exception that left `suspend` would skip the resume."""
+        failure: BaseException | None = None
+        try:
+            with self._app.batch_update(), self._app.suspend():
+                self._is_lent = True
+                try:
+                    yield
+                except BaseException as error:
+                    failure = error
+                self._is_lent = False
+        except SuspendNotSupported:
+            raise Problem("This terminal cannot be handed to agy. Use `agytui account` in a shell.") from None
+        self._app.refresh(layout=True)
+        if failure:
+            raise failure
 
-    def write(self, text: str) -> None:
-        with suppress(OSError):
-            self._terminal.write(text)
-
-    def flush(self) -> None:
-        with suppress(OSError):
-            self._terminal.flush()
+    def write(self, sequence: str) -> None:
+        """An escape sequence that draws nothing."""
+        if self._is_lent:  # Textual's writer is off
+            with suppress(OSError):
+                print(sequence, end="", file=sys.__stdout__, flush=True)
+        else:
+            write_between_frames(self._app, sequence)
 
 
 def exit_with_terminal(app: App[Any]) -> None:
+    """Ends the dashboard, and with it agy, on a signal or when the terminal has gone."""
     loop = asyncio.get_running_loop()
     for number in system.STOP_SIGNALS:
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(app.exit))
+        signal.signal(number, lambda *_: None if loop.is_closed() else loop.call_soon_threadsafe(app.exit))
     # No signal comes to a job that its shell has disowned, and Textual would spin on the end of its input.
-    app.set_interval(_LOOK_SECONDS, lambda: None if os.isatty(0) else app.exit())
+    app.set_interval(_CHECK_SECONDS, lambda: None if os.isatty(0) else app.exit())

@@ -1,8 +1,11 @@
 """Stories of the palette, help, the person's own keys, themes and the settings screen."""
 
+import ast
 import gc
 import itertools
 import re
+from functools import partial
+from pathlib import Path
 
 import pytest
 from textual.binding import Binding
@@ -10,14 +13,16 @@ from textual.color import Color, rgb_to_lab
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input
 
+from agytui import ui
 from agytui.accounts import manage
 from agytui.accounts.pool import load_pool
+from agytui.accounts.proxy import check_proxy
 from agytui.config.habits import Display
 from agytui.config.loading import load_config
 from agytui.continuity.checkpoints import take
 from agytui.paths import config_path
 from agytui.ui.bindings import KEYS
-from agytui.ui.keymap import key_for
+from agytui.ui.keymap import remappable
 from agytui.ui.theme import theme_for
 from tests.habits.rig import configure
 from tests.rig.screen import dashboard
@@ -108,7 +113,7 @@ async def test_keys_and_theme_reload_live_and_a_mistake_keeps_the_last_good(home
             await screen.until(lambda said=said: any(said in it.text for it in screen.app.scene.notices))
             await screen.shows("mistake in settings")
             assert str(config_path()) in screen.app.scene.notices[-1].text
-            assert key_for(screen.app, "events") == "E" and not screen.app.current_theme.dark
+            assert screen.app.scene.keys["events"] == "E" and not screen.app.current_theme.dark
         await screen.press("e")
         assert len(screen.app.screen_stack) == 1
         await screen.press("E")
@@ -116,7 +121,65 @@ async def test_keys_and_theme_reload_live_and_a_mistake_keeps_the_last_good(home
         await screen.press("escape")
         configure("")
         await screen.hides("mistake in settings")
-        assert key_for(screen.app, "events") == "e" and screen.app.current_theme.dark
+        assert screen.app.scene.keys["events"] == "e" and screen.app.current_theme.dark
+
+
+async def test_hints_and_messages_name_the_persons_own_keys():
+    configure(
+        '[keys]\nprompt = "o"\ndemo = "f3"\nconnect = "f4"\nrefresh = "f5"\nquit = "f6"\n'
+        'insight_longer = "f7"\nwaste_ignore = "f8"'
+    )
+    async with dashboard() as screen:
+        await screen.shows("o type a prompt here", "f4 connect the status line", "f5 let agytui ask", "f6 quit")
+        assert "D play" not in screen.text
+        await screen.press("x")
+        await screen.shows("f6 quits")
+        await screen.press("b")
+        await screen.shows("f4 connects")
+        await screen.press("escape", "I")
+        await screen.shows("f7 goes to a longer")
+        await screen.press("4")
+        await screen.shows("No waste was found in this period. f7 goes", "f8 ignore folders")
+
+
+def test_no_text_names_a_default_key_and_each_placeholder_is_an_action():
+    named = re.compile(r"(?:^ ?|[.;·(] ?|that |with )(?:[b-zB-HJ-Z\[\]]|a(?= opens| agy))(?:\)| [a-z]{2,})")
+    fixed = ("A restore was interrupted", "K bytes", "M bytes")  # a dialog's own keys cannot be changed
+    for path in Path(ui.__file__).parent.rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text())))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        for node in set(nodes) - docstrings:
+            if isinstance(node, ast.Constant) and isinstance(text := node.value, str) and not text.startswith(fixed):
+                assert not named.search(text), (path.name, text)
+                assert set(re.findall(r"\{([a-z_]+)\}", text)) <= set(remappable()), (path.name, text)
+
+
+async def test_the_account_menu_sets_checks_and_clears_a_proxy(agy, keyring, receiver, monkeypatch):
+    monkeypatch.setattr("agytui.ui.flows.accounts.check_proxy", partial(check_proxy, url=f"{receiver.url}/check"))
+    monkeypatch.setattr(receiver.RequestHandlerClass, "do_GET", receiver.RequestHandlerClass.do_POST, raising=False)
+    address = f"http://me@127.0.0.1:{receiver.server_port}"
+
+    async def enter(*keys):
+        await screen.press("A")
+        await screen.shows("v go via a proxy")
+        await screen.press("v")
+        await screen.shows("without the password")
+        await screen.press(*keys, "enter")
+
+    async with dashboard() as screen:
+        await enter(*"socks5://x")
+        await screen.shows("A proxy looks like")
+        await enter(*address)
+        await screen.shows("Proxy password")
+        await screen.press(*"PLANTED")
+        assert "PLANTED" not in screen.text
+        await screen.press("enter")
+        await screen.shows("The proxy works.")
+        assert (agy.main.proxy, list(keyring.values())) == (address, ["PLANTED"])
+        assert receiver.taken == [(f"{receiver.url}/check", b"")]
+        await enter("backspace")
+        await screen.until(lambda: not agy.main.proxy)
+        assert not keyring
 
 
 async def test_theme_and_privacy_are_remembered_without_touching_the_file(home, monkeypatch):
@@ -187,7 +250,7 @@ async def test_the_settings_screen_saves_each_kind_and_keeps_comments(home):
         await screen.press("enter")
         await screen.shows("Leave it empty")
         await screen.press("o", "enter")
-        await screen.until(lambda: key_for(screen.app, "prompt") == "o" and "Cancel the turn" in screen.text)
+        await screen.until(lambda: screen.app.scene.keys["prompt"] == "o" and "Cancel the turn" in screen.text)
         await screen.press("escape")
         await screen.shows("d default")
         config = load_config()
@@ -207,6 +270,10 @@ async def test_the_mouse_presses_hints_and_switches_account(agy):
         await screen.hides("esc close")
         await click_on(screen, "2 work", times=2)
         await screen.until(lambda: load_pool().active == work.id)
+        await screen.press("A")
+        await screen.shows("+ add another")
+        await click_on(screen, "+ add another")
+        await screen.shows("Personal Google sign-in", "Gemini API key")
 
 
 async def test_garbage_collection_is_back_on_once_the_dashboard_is_up():

@@ -176,3 +176,28 @@ async def test_keys_typed_ahead_go_to_the_screen_that_is_opening(agy, home, reco
         terminal.press("/shop")
         await terminal.shows("History", " shop ", "match")
     assert load_pool().active == "main"
+
+
+async def test_ctrl_q_quits_from_a_dialog():
+    async with dashboard() as screen:
+        await screen.press("w")
+        await screen.shows("enter done")
+        await screen.press("ctrl+q")
+        await until(lambda: screen.app.return_code == 0)
+
+
+async def test_ctrl_q_over_a_permission_asks_once_and_allows_nothing(agy):
+    agy.script(SLOW)
+    async with dashboard(workspace=agy.workspace) as screen:
+        await screen.press("i", *"Wait", "enter")
+        await screen.shows("y allow once")
+        await screen.press("ctrl+q")
+        await screen.shows("Quit?")
+        await screen.press("ctrl+q", "ctrl+q", "escape")
+        await screen.hides("Quit?")
+        assert screen.app.desk.driver.busy and "y allow once" in screen.text
+        await screen.press("ctrl+q")
+        await screen.shows("Quit?")
+        await screen.press("y")
+        await until(lambda: screen.app.return_code == 0)
+    assert agy.processes() == [] and not (agy.workspace / "started").exists()

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.text import Text
@@ -19,7 +20,6 @@ from agytui.errors import Problem
 from agytui.text import clean
 from agytui.ui.checkpoints.comparison import Comparison, Row
 from agytui.ui.dialogs import Choice
-from agytui.ui.lines import hint, joined
 
 _SETTLE_SECONDS = 0.04
 
@@ -58,16 +58,9 @@ class Browser(Comparison):
         yield Horizontal(options, self.files, id="lists")
         yield self.diff
 
-    def keys(self) -> Text:
-        hints = [
-            ("enter", "restore"),
-            *self._choices,
-            ("←→", "file"),
-            ("d", "range"),
-            ("space", "page"),
-            ("esc", "close"),
-        ]
-        return joined((hint(*each) for each in hints), max(20, self.app.size.width - 2), gap="  ")
+    def hints(self) -> Sequence[tuple[str, str]]:
+        moving = ("←→", "file"), ("d", "range"), ("space", "page")
+        return [("enter", "restore"), *self._choices, *moving, ("esc", "close")]
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_list is not self.files:

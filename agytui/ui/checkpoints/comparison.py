@@ -1,7 +1,6 @@
 """What the list of checkpoints and a restore's preview share: files, and the diff of the one under the cursor."""
 
 import asyncio
-import importlib.resources
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,9 +15,8 @@ from agytui.continuity.checkpoints.comparing import diff_lines
 from agytui.continuity.checkpoints.model import Change, shown
 from agytui.errors import Problem
 from agytui.text import clean
-from agytui.ui.dialogs import Choice, Dialog
+from agytui.ui.dialogs import Choice, LargeDialog
 
-STYLES = str(importlib.resources.files("agytui_styles") / "large_dialogs.tcss")
 _MOST_ROWS, _MOST_LINES, _LONGEST_LINE = 1000, 600, 400
 _ACTION_STYLES = {"rewrite": "warn", "create": "good", "delete": "bad"}
 _LINE_STYLES = {"+": "added", "-": "removed", "@": "third", "\\": "muted"}
@@ -32,10 +30,8 @@ class Row(NamedTuple):
     """In place of a diff."""
 
 
-class Comparison(Dialog):
-    CSS_PATH = STYLES
+class Comparison(LargeDialog):
     BINDINGS = [
-        Binding("q", "dismiss"),
         Binding("left,[", "file(-1)"),
         Binding("right,]", "file(1)"),
         Binding("space,J", "page(1)"),

@@ -1,5 +1,6 @@
 """What a restore would do, before it does it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.text import Text
@@ -10,7 +11,6 @@ from agytui.continuity.checkpoints import wording
 from agytui.continuity.checkpoints.model import Plan
 from agytui.ui.checkpoints.comparison import Comparison, Row
 from agytui.ui.dialogs import Choice
-from agytui.ui.lines import hint, joined
 
 
 class Preview(Comparison):
@@ -32,9 +32,8 @@ class Preview(Comparison):
         yield self.files
         yield self.diff
 
-    def keys(self) -> Text:
-        hints = [*self._choices, ("↑↓", "file"), ("space", "page"), ("esc", "cancel")]
-        return joined((hint(*each) for each in hints), gap="  ")
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return [*self._choices, ("↑↓", "file"), ("space", "page"), ("esc", "cancel")]
 
     def on_mount(self) -> None:
         plan = self._plan

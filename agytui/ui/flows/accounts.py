@@ -16,6 +16,7 @@ from agytui.accounts.sign_in import sign_in
 from agytui.ui.dialogs import Choice, Dialog, Picker, Question
 from agytui.ui.flows.desk import Desk
 from agytui.ui.flows.driving import end_turn_first
+from agytui.ui.lines import diff_line
 from agytui.ui.panes.accounts import AccountsPane
 
 _KINDS: dict[Kind, str] = {
@@ -58,7 +59,7 @@ async def menu(desk: Desk) -> None:
             if account.kind == "api-key":
                 await asyncio.to_thread(manage.set_key, account, *await _ask_secret(desk, "API key"))
             else:
-                desk.tell(await sign_in(account, desk.terminal))
+                desk.tell(await sign_in(account, desk.terminal.lent))
         case "r":
             manage.rename(account, await desk.ask(Question("Rename", "Its new name:", account.name)))
         case "d":
@@ -87,7 +88,7 @@ async def add(desk: Desk) -> None:
     if account.trouble:
         said = "agy's own sign-in takes over the terminal. Your main login is not touched."
         await desk.ask(Dialog(f"Added {account.name}", [Text(said)], [Choice("s", "sign in now")]))
-        desk.tell(await sign_in(account, desk.terminal))
+        desk.tell(await sign_in(account, desk.terminal.lent))
     else:
         desk.tell(f"Added {account.name}.")
 
@@ -109,7 +110,7 @@ async def plain_agy(desk: Desk) -> None:
     await desk.driver.close()
     if link.conversation:
         await link.bring(account)
-    with desk.terminal():
+    with desk.terminal.lent():
         await run_on_terminal(
             launch, *[f"--conversation={link.conversation}"] * bool(link.conversation), cwd=link.workspace
         )
@@ -127,7 +128,7 @@ async def connect(desk: Desk) -> None:
         lines = [Text(f"{offer.about} `agytui disconnect` undoes this.")]
         for change in offer.changes:
             lines += [Text(), Text(formats.short_path(change.path), "bold")]
-            lines += (Text(line, {"+": "good", "-": "bad"}.get(line[0], "muted")) for line in change.diff())
+            lines += map(diff_line, change.diff())
         choices = [Choice("y", "make this change"), Choice("n", "not this one")]
         if await desk.ask(Dialog(f"Add our {offer.name} to agy?", lines, choices)) == "y":
             offer.apply()

@@ -16,25 +16,25 @@ from agytui.continuity.pace import Stock
 from agytui.errors import Problem
 from agytui.ui.dialogs import Choice, Dialog, Question
 from agytui.ui.flows.desk import Desk
-from agytui.ui.lines import hint, joined, level
+from agytui.ui.keymap import Keymap
+from agytui.ui.lines import level
 
+_NO_READING = "There is no quota reading to divide. On the dashboard, {connect} connects agy's status line for one."
 _RESERVES = (0.1, 0.2, 0.3)
 _LABEL, _LEFT = 12, 5
 _CELLS = {"reasoning": 10, "fast": 10, "background": 11}
 
 
 class _Budgets(Dialog):
-    def keys(self) -> Text:
-        """Each key has taken effect already, so there is nothing to cancel."""
-        return joined((*(hint(*choice) for choice in self._choices), hint("esc", "close")), gap="   ")
+    LEAVING = "close"  # each key has taken effect already
 
 
-async def budgets(desk: Desk) -> None:
+async def show(desk: Desk) -> None:
     while True:
         account = desk.driver.seat.account()
-        known = await desk.box.advisor.refresh(account, usage=True)
-        desk.box.show_outlook()
-        answer = await desk.ask(_Budgets(f"Budgets · {account.name}", _body(known, time.time()), _choices(known)))
+        known = await desk.advisor.refresh(account, usage=True)
+        body = _body(known, desk.scene.keys, time.time())
+        answer = await desk.ask(_Budgets(f"Budgets · {account.name}", body, _choices(known)))
         chosen = plan_store.chosen_budgets()
         if answer == "f":
             plan_store.forget_journal()
@@ -70,7 +70,7 @@ async def _typed(desk: Desk, chosen: Budgets) -> Budgets:
     return Budgets(*(number / 100 for number in numbers))
 
 
-def _body(known: Outlook, now: float) -> Iterator[Text]:
+def _body(known: Outlook, keys: Keymap, now: float) -> Iterator[Text]:
     given, held = shares.shares(known.budgets), known.budgets.weekly_reserve
     said = " · ".join(f"{work} {formats.percent(share)}" for work, share in given.items())
     yield _setting("Shares", said or "not set, so none applies", shares.has_shares(known.config.budgets))
@@ -81,7 +81,7 @@ def _body(known: Outlook, now: float) -> Iterator[Text]:
     )
     yield Text()
     if not known.stocks:
-        yield Text("There is no quota reading to divide. C connects agy's status line, which brings one.", "muted")
+        yield Text(keys.fill(_NO_READING), "muted")
         return
     heads = "".join(work.rjust(_CELLS[work]) for work in shares.WORKS)
     yield Text(f"{'':{_LABEL}}{'left':>{_LEFT}}{heads}  pace", "bold")

@@ -16,8 +16,8 @@ from agytui.errors import Problem
 from agytui.text import clean
 from agytui.ui.checkpoints.browser import Browser
 from agytui.ui.checkpoints.preview import Preview
-from agytui.ui.dialogs import Choice, Dialog
-from agytui.ui.flows.desk import Desk, Dismissed
+from agytui.ui.dialogs import Choice, Dialog, Dismissed
+from agytui.ui.flows.desk import Desk
 from agytui.ui.flows.driving import end_turn_first
 
 _LISTED = 200
@@ -36,7 +36,8 @@ async def save(desk: Desk) -> None:
 
 async def _save(desk: Desk, workspace: Path, conversation: str) -> Checkpoint:
     checkpoint = await asyncio.to_thread(saving.take, workspace, "saved by hand", conversation)
-    skipped = f", {checkpoint.skipped:,} skipped (c lists them)" * bool(checkpoint.skipped)
+    key = desk.scene.keys["checkpoints"]
+    skipped = f", {checkpoint.skipped:,} skipped ({key} lists them)" * bool(checkpoint.skipped)
     where = clean(formats.short_path(workspace))
     desk.tell(f"Checkpoint saved: {formats.plural(checkpoint.files, 'file')} in {where}{skipped}.", keep=True)
     return checkpoint
@@ -92,9 +93,8 @@ async def _go_to(desk: Desk, workspace: Path, goal: str) -> bool:
     if not restored.saved:
         desk.tell(_nothing_to_do(plan))
         return False
-    desk.tell(
-        f"{wording.outcome(restored)} c then u takes that back.", "warn" if restored.missed else "info", keep=True
-    )
+    undo = desk.scene.keys.fill("{checkpoints} then u takes that back.")
+    desk.tell(f"{wording.outcome(restored)} {undo}", "warn" if restored.missed else "info", keep=True)
     if restored.missed:
         lines = [Text.assemble(shown(path), (f"  {why}", "muted")) for path, why in restored.missed.items()]
         await desk.show(Dialog("Left as they were", lines[:_LISTED]))

@@ -1,53 +1,66 @@
 """What every flow works with: the supervisor, the prompt box, dialogs and the terminal."""
 
 import asyncio
+import importlib
+import os
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from rich.text import Text
-from textual.app import App, SuspendNotSupported
+from textual.app import App
 from textual.notifications import SeverityLevel
+from textual.worker import Worker
 
-from agytui import formats
-from agytui.accounts.pool import Account
-from agytui.agy.fields import Json
-from agytui.agy.session import Field
 from agytui.config.loading import current_config
-from agytui.conversations.model import Tool
-from agytui.errors import Problem
+from agytui.errors import Problem, system_errors_named
 from agytui.supervisor.events import Event, Level, QuotaBack, Viewed, notice
 from agytui.supervisor.guard import Alarm
 from agytui.supervisor.supervisor import Supervisor
+from agytui.text import clean
+from agytui.ui.appearance import Appearance
 from agytui.ui.dashboard import Dashboard
-from agytui.ui.dialogs import Choice, Dialog, Picker, Question
+from agytui.ui.dialogs import Choice, Dialog, Dismissed
+from agytui.ui.flows.person import PersonAtDesk
+from agytui.ui.keymap import Keymap
+from agytui.ui.panes.quota import QuotaPane
+from agytui.ui.prompt.advisor import Advisor
 from agytui.ui.prompt.box import PromptBox
+from agytui.ui.prompt.line import PromptLine
+from agytui.ui.terminal import Terminal
+
+State = TypeVar("State")
 
 _SEVERITIES: dict[Level, SeverityLevel] = {"info": "information", "warn": "warning", "bad": "error"}
 
 
-class Dismissed(Exception):
-    """The person left a dialog, which ends its flow."""
-
-
 class Desk:
-    """It is also the person whom the supervisor asks."""
-
-    def __init__(self, app: App[Any], dashboard: Dashboard, workspace: Path) -> None:
+    def __init__(self, app: App[Any], dashboard: Dashboard, appearance: Appearance, workspace: Path) -> None:
         self.app = app
         self.dashboard = dashboard
+        self.appearance = appearance
         self.scene = dashboard.scene
+        self.terminal = Terminal(app)
         self.box = PromptBox(self.scene)
-        self.supervisor = Supervisor(self._post, workspace, self)
+        self.advisor = Advisor(self.scene, lambda: self.box.text, lambda: dashboard.redraw((QuotaPane, PromptLine)))
+        self.supervisor = Supervisor(self._post, workspace, PersonAtDesk(self))
         self.driver = self.supervisor.driver
+        self.listeners: list[Callable[[Event], None]] = [dashboard.take]
+        """Of the supervisor's events."""
+        self.leaving = asyncio.Lock()
         self._alarm = Alarm()
         self._one_dialog = asyncio.Lock()
         self._lapsed: set[object] = set()
+        self._remembered: dict[type, Any] = {}
+
+    def _deliver(self, event: Event) -> None:
+        for listener in self.listeners:
+            listener(event)
 
     def _post(self, event: Event) -> None:
-        self.dashboard.call_later(self.dashboard.take, event)
+        self.dashboard.call_later(self._deliver, event)
         if isinstance(event, QuotaBack):
             self.start("parked.quota_back", event.task)
         elif isinstance(event, Viewed) and self._alarm.raised(event, time.time()):
@@ -55,10 +68,33 @@ class Desk:
             if not (ours and current_config().breakers.enabled):  # then the end of its turn opens the review
                 self.dashboard.call_later(self.start, "trips.review")
 
-    def start(self, flow: str, *arguments: object) -> None:
-        from agytui.ui.flows.running import run_flow
+    def start(self, flow: str, *arguments: object) -> Worker[None]:
+        return self.app.run_worker(partial(self.run, flow, *arguments), flow, group="flows", description=flow)
 
-        self.app.run_worker(run_flow(self, flow, *arguments), group="flows")
+    async def run(self, flow: str, *arguments: object) -> None:
+        """`flow` is `module.function`, in this package. The module loads on first use."""
+        module, function = flow.split(".")
+        loaded = await asyncio.to_thread(importlib.import_module, f"{__package__}.{module}")
+        try:
+            with system_errors_named():
+                await getattr(loaded, function)(self, *arguments)
+        except Dismissed:
+            pass
+        except Problem as problem:
+            self.tell(clean(str(problem)), "warn", keep=flow == "driving.send")
+
+    def remembered(self, kind: type[State]) -> State:
+        """The one of its kind, in which a flow keeps things from one run to the next."""
+        return cast(State, self._remembered.setdefault(kind, kind()))
+
+    def remap(self, chosen: Mapping[str, str]) -> None:
+        self.scene.keys = Keymap(chosen)
+        self.app.set_keymap(chosen)
+        self.appearance.repaint()
+
+    def path(self, typed: str) -> Path:
+        """As typed or dropped into a dialog, from the workspace."""
+        return self.driver.link.workspace / os.path.expanduser(typed.strip().strip("'\""))
 
     def tell(self, text: str, level: Level = "info", *, keep: bool = False) -> None:
         """With `keep`, it stays among the events."""
@@ -95,65 +131,4 @@ class Desk:
     async def interrupt(self, title: str, body: Iterable[Text], choices: list[Choice]) -> str | None:
         """For a question that comes up by itself, perhaps in the middle of typing."""
         typing = self.dashboard.focused is self.box
-        return await self.show(Dialog(title, body, choices, self.box.insert if typing else len))
-
-    @contextmanager
-    def terminal(self) -> Iterator[None]:
-        """Lend it to agy. Without the batch, repaints would hang the app; an exception would skip the resume."""
-        failure: BaseException | None = None
-        try:
-            with self.app.batch_update(), self.app.suspend():
-                try:
-                    yield
-                except BaseException as error:
-                    failure = error
-        except SuspendNotSupported:
-            raise Problem("This terminal cannot be handed to agy. Use `agytui account` in a shell.") from None
-        self.app.refresh(layout=True)
-        if failure:
-            raise failure
-
-    async def permit(self, tool: Tool) -> bool:
-        styles = {"+": "good", "-": "bad"}
-        body = [
-            Text(tool.target, "bold"),
-            *([Text(tool.details, "muted")] if tool.details else ()),
-            *(Text(line, styles.get(line[:1], "muted")) for line in tool.diff.splitlines()),
-            Text(f"in {formats.short_path(self.driver.link.workspace)}", "muted"),
-        ]
-        title = "Allow this command?" if tool.action == "run" else f"Allow {tool.name}?"
-        return (
-            await self.interrupt(title, body, [Choice("y", "allow once"), Choice("n", "deny, and end the turn")]) == "y"
-        )
-
-    async def answer(self, question: str, fields: tuple[Field, ...]) -> Json | None:
-        if not await self.interrupt("agy has a question", [Text(question)], [Choice("enter", "answer")]):
-            return None
-        try:
-            return {field.key: await self._fill(field) for field in fields}
-        except Dismissed:
-            return None
-
-    async def _fill(self, field: Field) -> object:
-        rows = [(choice.value, Text(choice.name)) for choice in field.choices]
-        if field.kind == "boolean":
-            return (
-                await self.ask(Picker("Answer", [("y", Text("Yes")), ("n", Text("No"))], body=[Text(field.title)]))
-                == "y"
-            )
-        if rows:
-            picked = await self.ask(Picker("Answer", rows, body=[Text(field.title)]))
-            return [picked] if field.kind == "array" else picked
-        while True:
-            typed = await self.ask(Question("Answer", field.title))
-            try:
-                return int(typed) if field.kind == "integer" else float(typed) if field.kind == "number" else typed
-            except ValueError:
-                self.tell("agy wants a number here.", "warn")
-
-    async def allows_credits(self, account: Account) -> bool:
-        said = (
-            f"agy is set to spend paid AI credits once the quota of {account.name} runs out (useG1Credits or "
-            "useAiCredits in its settings). It will not stop at the wall."
-        )
-        return await self.interrupt("Paid credits are on", [Text(said)], [Choice("y", "send all the same")]) == "y"
+        return await self.show(Dialog(title, body, choices, self.box.insert if typing else lambda _: None))

@@ -13,13 +13,14 @@ from agytui.agy.outcomes import Outcome
 from agytui.errors import Problem, system_errors_named
 from agytui.supervisor import prompts
 from agytui.supervisor.job import Job
-from agytui.ui.dialogs import Choice, Dialog, Picker, Question
+from agytui.ui.dialogs import Choice, Dialog, Dismissed, Picker, Question
 from agytui.ui.flows import planning
-from agytui.ui.flows.desk import Desk, Dismissed
+from agytui.ui.flows.desk import Desk
+from agytui.ui.lines import marked
 
 _TITLES = {"model": "Model", "thought_level": "Effort", "mode": "Permission mode"}
 _NEXT_STEP = {
-    "signed_out": " a opens plain agy, to sign in.",
+    "signed_out": " {plain_agy} opens plain agy, to sign in.",
     "capacity": " Enter tries again.",
     "network": " Enter tries again.",
 }
@@ -52,9 +53,8 @@ async def see_through(desk: Desk, prompt: str, *, unattended: bool = False) -> N
     elif outcome.kind in ("suspension", "verification"):
         await _stopped(desk, outcome)
     elif outcome.kind not in ("done", "cancelled"):
-        desk.tell(
-            f"{outcome}{_NEXT_STEP.get(outcome.kind, '')}", "warn" if outcome.kind == "denied" else "bad", keep=True
-        )
+        next_step = desk.scene.keys.fill(_NEXT_STEP.get(outcome.kind, ""))
+        desk.tell(f"{outcome}{next_step}", "warn" if outcome.kind == "denied" else "bad", keep=True)
         if job.draft and outcome.kind in ("capacity", "network"):
             desk.box.enter()
 
@@ -85,13 +85,15 @@ async def _at_the_wall(desk: Desk, job: Job) -> None:
 
 
 async def _stopped(desk: Desk, outcome: Outcome) -> None:
-    advice = "agytui has stopped, and sends nothing on any account. Open plain agy (a) to see what Google says."
+    advice = desk.scene.keys.fill(
+        "agytui has stopped, and sends nothing on any account. Open plain agy ({plain_agy}) to see what Google says."
+    )
     await desk.interrupt("Stopped", [Text(str(outcome), "bad"), Text(), Text(advice)], [])
 
 
 async def cancel(desk: Desk) -> None:
     if not desk.driver.at_work:
-        raise Problem("No turn of ours is running. q quits.")
+        raise Problem(desk.scene.keys.fill("No turn of ours is running. {quit} quits."))
     await desk.driver.cancel()
 
 
@@ -128,7 +130,7 @@ async def pick(desk: Desk, name: str) -> None:
             (
                 f"={choice.value}",
                 Text.assemble(
-                    ("● " if choice.value == option.current else "  ", "accent"),
+                    marked(choice.value == option.current),
                     choice.name,
                     ("  hidden" if choice.value in hidden else f"  {choice.about}", "muted"),
                 ),
@@ -167,7 +169,7 @@ async def start_afresh(desk: Desk) -> None:
 async def change_workspace(desk: Desk) -> None:
     current = desk.driver.link.workspace
     typed = await desk.ask(Question("Workspace", "The folder for a new conversation:", formats.short_path(current)))
-    folder = Path(os.path.realpath(current / os.path.expanduser(typed.strip().strip("'\""))))
+    folder = Path(os.path.realpath(desk.path(typed)))
     if not os.path.isdir(folder):
         raise Problem(f"{folder} is not a folder.")
     await end_turn_first(desk, "Change the workspace?")
@@ -175,6 +177,8 @@ async def change_workspace(desk: Desk) -> None:
 
 
 async def leave(desk: Desk, result: str | None = None) -> None:
-    await end_turn_first(desk, "Quit?")
-    await desk.driver.close()
-    desk.app.exit(result)
+    if not desk.leaving.locked():  # Ctrl+Q also works over the question that it has just asked
+        async with desk.leaving:
+            await end_turn_first(desk, "Quit?")
+            await desk.driver.close()
+            desk.app.exit(result)

@@ -18,10 +18,11 @@ from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor import prompts
 from agytui.text import clean
-from agytui.ui.dialogs import Choice, Dialog, Picker
+from agytui.ui.dialogs import Choice, Dialog, Dismissed, Picker
 from agytui.ui.flows import driving
-from agytui.ui.flows.desk import Desk, Dismissed
+from agytui.ui.flows.desk import Desk
 from agytui.ui.handoff_review import Review
+from agytui.ui.lines import marked
 
 
 async def review(desk: Desk, conversation: Conversation | None = None) -> None:
@@ -87,10 +88,7 @@ def _discard() -> Dialog:
 
 async def _pick_account(desk: Desk) -> None:
     pool = load_pool()
-    rows = [
-        (account.id, Text.assemble(("● " if account == pool.current else "  ", "accent"), account.name))
-        for account in pool.listed
-    ]
+    rows = [(account.id, Text.assemble(marked(account == pool.current), account.name)) for account in pool.listed]
     account = pool.get(await desk.ask(Picker("Account", rows, pool.current.id)))
     if account.id != pool.current.id:
         rules.check_usable(pool, account)

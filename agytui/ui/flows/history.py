@@ -1,10 +1,8 @@
 """The History screen, and what can be done with a conversation from there."""
 
 import asyncio
-import os
 from bisect import bisect_left
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from rich.text import Text
 
@@ -17,33 +15,33 @@ from agytui.errors import Problem
 from agytui.ledger.listing import Listed
 from agytui.ui.dialogs import Picker, Question
 from agytui.ui.flows.desk import Desk
-from agytui.ui.flows.running import run_flow
 from agytui.ui.history.dropped import DroppedScreen
-from agytui.ui.history.screen import Browsing, HistoryScreen
+from agytui.ui.history.screen import HistoryScreen
+from agytui.ui.history.search import Browsing
+from agytui.ui.lines import marked
 from agytui.ui.pages.page import Page
 from agytui.ui.turn.pane import TurnPane
 
 _DELETED = "This conversation's file was deleted. Only its figures are kept."
 _LOOK_AGAIN = 0.01
-_browsing: WeakKeyDictionary[Desk, Browsing] = WeakKeyDictionary()
 
 
 async def browse(desk: Desk) -> None:
     if desk.app.screen is desk.dashboard:
-        await desk.app.push_screen(HistoryScreen(desk, _browsing.setdefault(desk, Browsing())))
+        await desk.app.push_screen(HistoryScreen(desk, desk.remembered(Browsing)))
 
 
 async def choose_filter(desk: Desk, screen: HistoryScreen) -> None:
     """Choosing a value that is set takes it off again."""
-    filters = screen.browsing.filters
-    facets = list(screen.catalog.facets()) if screen.catalog else []
+    filters = screen.search.browsing.filters
+    facets = list(screen.search.catalog.facets()) if screen.search.catalog else []
     if not (facets or filters):
         raise Problem("The conversations have the same state, account, model and workspace, so no filter would help.")
     rows = [
         (
             str(number),
             Text.assemble(
-                ("● " if filters.get(facet) == value else "  ", "accent"),
+                marked(filters.get(facet) == value),
                 (f"{facet:<11}", "muted"),
                 formats.short_path(value) or "unknown",
                 (f"  {count:,}", "muted"),
@@ -97,12 +95,12 @@ async def resume(desk: Desk, listed: Listed) -> None:
     if listed.parent:
         raise Problem("A subagent is run by the conversation that started it. Resume that one.")
     if await open_at(desk, listed.path):
-        await run_flow(desk, "driving.resume")
+        await desk.run("driving.resume")
 
 
 async def hand_off(desk: Desk, listed: Listed) -> None:
     if await open_at(desk, listed.path) and desk.scene.viewed:
-        await run_flow(desk, "handoff.review", desk.scene.viewed.conversation)
+        await desk.run("handoff.review", desk.scene.viewed.conversation)
 
 
 async def export(desk: Desk, listed: Listed) -> None:
@@ -115,7 +113,7 @@ async def export(desk: Desk, listed: Listed) -> None:
     typed = formats.short_path(Path.home() / f"agy-{listed.id[:8]}.md")
     while True:
         typed = await desk.ask(Question("Export", question, typed))
-        path = desk.driver.link.workspace / os.path.expanduser(typed.strip().strip("'\""))
+        path = desk.path(typed)
         try:
             await asyncio.to_thread(markdown.export, conversation, path)
         except Problem as problem:

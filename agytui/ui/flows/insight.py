@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from rich.text import Text
 
@@ -15,12 +14,10 @@ from agytui.ui.flows.desk import Desk
 from agytui.ui.insight.screen import InsightScreen
 from agytui.ui.insight.view import Looking
 
-_looking: WeakKeyDictionary[Desk, Looking] = WeakKeyDictionary()
-
 
 async def show(desk: Desk) -> None:
     if desk.app.screen is desk.dashboard:
-        await desk.app.push_screen(InsightScreen(desk, _looking.setdefault(desk, Looking())))
+        await desk.app.push_screen(InsightScreen(desk, desk.remembered(Looking)))
 
 
 async def offer_ignoring(desk: Desk, wasted: Sequence[Wasted], chosen: Wasted | None) -> None:

@@ -50,7 +50,7 @@ async def quota_back(desk: Desk, task: Parked) -> None:
         desk.box.clear()
         await driving.see_through(desk, task.draft, unattended=True)
     else:
-        desk.tell(f"{task.bucket} is back · W goes on with the parked task", keep=True)
+        desk.tell(f"{task.bucket} is back · {desk.scene.keys['parked']} goes on with the parked task", keep=True)
 
 
 async def _open(desk: Desk, task: Parked) -> None:

@@ -1,34 +1,47 @@
-"""Pre-flight before a prompt is sent, taking a proposed model, and the budgets."""
+"""Pre-flight before a prompt is sent, and taking a proposed model."""
 
 import asyncio
 import time
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from rich.text import Text
 
 from agytui.continuity import models, plan_store, plan_wording
 from agytui.continuity.advice import Advice, is_split, split
+from agytui.continuity.habits import Sent
 from agytui.continuity.preflight import Limit
 from agytui.continuity.routing import Route
 from agytui.continuity.tasks import is_command
 from agytui.errors import Problem
 from agytui.supervisor import planner
 from agytui.ui.dialogs import Choice
-from agytui.ui.flows.budgets import budgets
 from agytui.ui.flows.desk import Desk
-
-__all__ = ["budgets", "preflight", "record", "take"]
 
 _SENDS = ("g", "y")
 _TITLES = {"warn": "This turn may not fit", "stop": "This turn does not fit"}
 _GO_ON = {"quota": "send all the same", "reserve": "use the reserve", "share": "borrow from the other shares"}
 
 
+@dataclass
+class _Memory:
+    """What one pre-flight leaves for the next."""
+
+    choosing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Held while agy is told of a model, so that a prompt waits for that."""
+    taken: str = ""
+    """The key of the model that the last proposal taken, or the last turn, left in use."""
+    running: Sent | None = None
+    accepted: dict[str, float] = field(default_factory=dict)
+    """What was left of each limit when the person last chose to go on."""
+    told: set[str] = field(default_factory=set)
+
+
 async def preflight(desk: Desk, prompt: str) -> str | None:
     """The text to send, which is always `prompt` itself. With None or an error, it is back in the box."""
     answer = None
     try:
-        async with desk.box.advisor.choosing:
+        async with desk.remembered(_Memory).choosing:
             steers = desk.driver.busy and desk.driver.seat.phase != "parked"
             answer = "g" if steers or is_command(prompt) else await _decide(desk, prompt)
     finally:
@@ -36,13 +49,13 @@ async def preflight(desk: Desk, prompt: str) -> str | None:
             desk.box.offer(split(prompt) if answer == "s" else prompt)
             desk.box.enter()
     if answer == "h":
-        await desk.app.run_action("flow('handoff.review')")
+        desk.start("handoff.review")
     return prompt if answer in _SENDS else None
 
 
 async def _decide(desk: Desk, prompt: str) -> str | None:
-    advisor = desk.box.advisor
-    advisor.running = None
+    advisor, memory = desk.advisor, desk.remembered(_Memory)
+    memory.running = None
     await advisor.refresh(desk.driver.seat.account())
     advice = await _advise(desk, prompt)
     if not desk.driver.link.session and any(fit.verdict != "go" for fit in (advice.own, *advice.fits.values())):
@@ -55,41 +68,41 @@ async def _decide(desk: Desk, prompt: str) -> str | None:
     if answer not in _SENDS:
         return answer
     for note in plan_wording.borrowings(advice.own):
-        if note not in advisor.told:
-            advisor.told.add(note)
+        if note not in memory.told:
+            memory.told.add(note)
             desk.tell(note, "warn", keep=True)
     model = models.key_of(advice.own.model)
-    picked = bool(desk.driver.link.wanted.get("model")) and model != advisor.taken
-    advisor.running, advisor.taken = planner.sent(advice, advisor.outlook, picked=picked), model
+    picked = bool(desk.driver.link.wanted.get("model")) and model != memory.taken
+    memory.running, memory.taken = planner.sent(advice, advisor.outlook, picked=picked), model
     return answer
 
 
 async def record(desk: Desk, outcome: str) -> None:
     """After a turn that `preflight` let go. `outcome` is an `Outcome`'s kind, or "tripped"."""
-    advisor, link = desk.box.advisor, desk.driver.link
-    entry, advisor.running = advisor.running, None
+    memory, link = desk.remembered(_Memory), desk.driver.link
+    entry, memory.running = memory.running, None
     if entry:
         await asyncio.to_thread(planner.record_outcome, entry, link.conversation, outcome)
 
 
 async def take(desk: Desk) -> None:
     """Choose the model and the effort that are proposed for what is in the box."""
-    advisor, text = desk.box.advisor, desk.box.text
+    advisor, text = desk.advisor, desk.box.text
     if not text.strip():
         raise Problem("Type a prompt first, and a model is proposed for it.")
     if desk.driver.busy:
         raise Problem("A turn is running, and keeps its model.")
-    async with advisor.choosing:
+    async with desk.remembered(_Memory).choosing:
         advice = await _advise(desk, text)
         if not plan_store.offered_models(advisor.account).models:
             await _learn_models(desk)
             if (listed := await _advise(desk, text)).route != advice.route:  # not what the person saw
-                desk.box.show_advice()
+                advisor.reconsider()
                 raise Problem(f"agy has listed its models, and {listed.route} is proposed. ctrl+t takes it.")
         if advice.route is None:
             raise Problem("Routing is off in config.toml.")
         await _choose(desk, advice.route)
-    desk.box.show_advice()
+    advisor.reconsider()
 
 
 async def _advise(desk: Desk, prompt: str) -> Advice:
@@ -101,13 +114,13 @@ async def _advise(desk: Desk, prompt: str) -> Advice:
         if option.current
     }
     where = str(link.workspace), seat.path, chosen.get("model", ""), chosen.get("thought_level", "")
-    return await desk.box.advisor.advise(prompt, seat.account(), where)
+    return await desk.advisor.advise(prompt, seat.account(), where)
 
 
 async def _learn_models(desk: Desk) -> None:
     account = desk.driver.seat.account()
     await desk.driver.options()  # which remembers them
-    await desk.box.advisor.refresh(account)
+    await desk.advisor.refresh(account)
 
 
 async def _choose(desk: Desk, route: Route) -> None:
@@ -122,7 +135,7 @@ async def _choose(desk: Desk, route: Route) -> None:
         levels = (await desk.driver.options()).get("thought_level")
         if levels and any(choice.value == route.effort for choice in levels.choices):
             await desk.driver.choose("thought_level", route.effort)
-        desk.box.advisor.taken = route.model.key
+        desk.remembered(_Memory).taken = route.model.key
     await _learn_models(desk)
     if not values:
         raise Problem(f"agy no longer offers {route.model.name} on this account.")
@@ -130,11 +143,11 @@ async def _choose(desk: Desk, route: Route) -> None:
 
 async def _ask(desk: Desk, advice: Advice, prompt: str) -> str | None:
     """It goes unasked if it fits, or if the person has chosen to go on and half of what was left then still is."""
-    advisor, fit = desk.box.advisor, advice.own
+    advisor, memory, fit = desk.advisor, desk.remembered(_Memory), advice.own
     limit = fit.limit if advisor.outlook.config.preflight.enabled else None
     name = _name(advisor.account, fit.model, limit) if limit else ""
     settled = (
-        limit and limit.verdict == "warn" and (is_split(prompt) or limit.left * 2 >= advisor.accepted.get(name, 1e18))
+        limit and limit.verdict == "warn" and (is_split(prompt) or limit.left * 2 >= memory.accepted.get(name, 1e18))
     )
     if not fit.credits and (limit is None or settled):
         return "g"
@@ -161,7 +174,7 @@ async def _ask(desk: Desk, advice: Advice, prompt: str) -> str | None:
     if answer == "y":
         desk.driver.seat.credits_allowed.add(advisor.account)
     if limit and answer == "g":
-        advisor.accepted[name] = limit.left
+        memory.accepted[name] = limit.left
     return answer
 
 

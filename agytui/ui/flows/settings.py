@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from msgspec.structs import replace
 from rich.text import Text
@@ -13,20 +13,18 @@ from agytui.config.loading import current_config, load
 from agytui.config.schema import Config
 from agytui.config.settings import Setting, find_setting
 from agytui.errors import Problem
-from agytui.ui.dialogs import Picker, Question
-from agytui.ui.flows.desk import Desk, Dismissed
-from agytui.ui.keymap import checked, key_name, keymap_of, keys_of, remappable, shown_keys
+from agytui.ui.dialogs import Dismissed, Picker, Question
+from agytui.ui.flows.desk import Desk
+from agytui.ui.key_names import key_name, keys_of
+from agytui.ui.keymap import checked, remappable, shown_keys
 from agytui.ui.settings_list import SettingsList
-
-if TYPE_CHECKING:
-    from agytui.ui.app import Agytui
 
 
 async def browse(desk: Desk) -> None:
-    look, name = cast("Agytui", desk.app).look, ""
+    appearance, name = desk.appearance, ""
     while True:
         loaded = load()
-        config = replace(loaded.config, display=look.display)  # as the theme and privacy keys left it
+        config = replace(loaded.config, display=appearance.display)  # as the theme and privacy keys left it
         screen = SettingsList(loaded._replace(config=config), name)
         answer, name = await desk.ask(screen), screen.row
         setting = find_setting(name)
@@ -39,8 +37,8 @@ async def browse(desk: Desk) -> None:
                 else:
                     await _change(desk, setting, setting.value(config))
                 if setting.path[0] == "display":
-                    look.configure(current_config().display)
-                    look.choose(replace(look.display, **{setting.path[1]: setting.value(current_config())}))
+                    appearance.configure(current_config().display)
+                    appearance.choose(replace(appearance.display, **{setting.path[1]: setting.value(current_config())}))
         except Problem as problem:
             desk.tell(str(problem), "warn")
 
@@ -97,11 +95,11 @@ async def _remap(desk: Desk, setting: Setting) -> None:
         if mistakes:
             raise Problem(mistakes[0])
         save_setting(setting, table)
-        desk.app.set_keymap(keymap)
+        desk.remap(keymap)
 
     action = ""
     while True:
-        keymap = keymap_of(desk.app)
+        keymap = desk.scene.keys.chosen
         rows = [(name, Text(f"{shown_keys(it, keymap):<12} {it.description}")) for name, it in remappable().items()]
         action = await desk.ask(Picker("Keys", rows, action))
         binding = remappable()[action]

@@ -26,7 +26,6 @@ from agytui.text import one_line
 from agytui.ui.dialogs import Choice, Dialog
 from agytui.ui.flows import driving
 from agytui.ui.flows.desk import Desk
-from agytui.ui.flows.running import run_flow
 
 _SHOWN_CALLS = 6
 _SHOWN_OUTPUT = 3
@@ -60,7 +59,7 @@ async def review(desk: Desk) -> None:
         case "d":
             await _draft(desk, conversation, trips.redirection(trip))
         case "r" if earlier and workspace:
-            await run_flow(desk, "checkpoints.restore", workspace, earlier.id)
+            await desk.run("checkpoints.restore", workspace, earlier.id)
 
 
 async def reground(desk: Desk) -> None:
@@ -132,11 +131,13 @@ def _state(desk: Desk, trip: Finding, conversation: Conversation) -> str:
     if not _running(desk):
         return "The turn has ended."
     if desk.scene.is_driven and desk.driver.busy:
-        return "The turn is still running; x cancels it."
+        return desk.scene.keys.fill("The turn is still running; {cancel} cancels it.")
     with suppress(Problem):
         if has_hook(Account(MAIN, MAIN).gemini_dir) and current_config().breakers.enabled:
             return "The hook should stop the turn. If agy goes on, press Esc there."
-    return "The turn is still running in agy: press Esc there. The hook (C) can stop such turns for you."
+    return desk.scene.keys.fill(
+        "The turn is still running in agy: press Esc there. The hook ({connect}) can stop such turns for you."
+    )
 
 
 def _running(desk: Desk) -> bool:

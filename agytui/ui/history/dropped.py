@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
@@ -16,6 +15,7 @@ from agytui.conversations import wording
 from agytui.conversations.model import Conversation
 from agytui.ui.flows.desk import Desk
 from agytui.ui.lines import joined
+from agytui.ui.pages import bindings
 from agytui.ui.pages.page import Page
 from agytui.ui.pages.table import Column, Table
 
@@ -31,19 +31,13 @@ _COLUMNS: list[Column[Dropped]] = [
 
 class DroppedScreen(Page):
     AUTO_FOCUS = "Table"
-    BINDINGS = [
-        Binding("enter", "open", "Open the conversation at this compaction", id="dropped_open"),
-        Binding("space,J", "read(1)", "Scroll the lists down", id="dropped_down"),
-        Binding("K", "read(-1)", "Scroll the lists up", id="dropped_up"),
-        Binding("y", "copy", "Copy what was dropped, to remind the agent", id="dropped_copy"),
-    ]
+    BINDINGS = [*bindings.DROPPED]
 
     def __init__(self, desk: Desk, conversation: Conversation, dropped: Sequence[Dropped]) -> None:
         super().__init__(desk)
         self._conversation = conversation
         self._table = Table(_COLUMNS, lambda it: it.compaction.step, str)
         self._table.rows, self._table.title = dropped, "Compactions, and how much each dropped"
-        self._table.styles.height = len(dropped) + 3
         self._text = Static()
         self._scroll = VerticalScroll(self._text, classes="details")
 

@@ -13,10 +13,9 @@ from textual.content import Content
 from textual_plotext import PlotextPlot
 
 from agytui import formats
-from agytui.ui.lines import joined, spread
+from agytui.ui.lines import EIGHTHS, joined, spread
 from agytui.ui.pages.table import fit
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 _LABEL = 5
 _LONGEST_LABEL = 24
 _SMALLEST = 24, 4
@@ -127,7 +126,7 @@ class Chart(PlotextPlot):
                 low, high = y * row, min((y + 1) * row, stack[-1])
                 shares = [min(top, high) - max(bottom, low) for bottom, top in zip((0, *stack), stack, strict=False)]
                 name, eighths = names[shares.index(max(shares))], max(1, round(8 * (high - low) / row))
-                mark = self.mark(inks[name]) if eighths == 8 else _EIGHTHS[eighths]
+                mark = self.mark(inks[name]) if eighths == 8 else EIGHTHS[eighths]
                 cells[name, mark] += ((left + number * pitch + x, y) for x in range(thick))
         for (name, mark), found in cells.items():
             self.plt.scatter(*map(list, zip(*found, strict=True)), marker=mark, color=self.colour(inks[name].style))

@@ -31,8 +31,8 @@ class QuotaView(View[list[Course]]):
     TAB = "Quota"
     HINTS = (("row_down", "next bucket"),)
     NOTHING = (
-        "No quota readings in this period. They come from agy's status line: C on the dashboard connects it. "
-        "] goes to a longer period."
+        "No quota readings in this period. They come from agy's status line: {connect} on the dashboard connects it. "
+        "{insight_longer} goes to a longer period."
     )
 
     def compose(self) -> ComposeResult:

@@ -9,7 +9,6 @@ from typing import Any
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from agytui.errors import Problem
 from agytui.ledger.periods import Period
@@ -21,6 +20,7 @@ from agytui.ui.insight.turns import TurnsView
 from agytui.ui.insight.view import Looking, View
 from agytui.ui.insight.waste import WasteView
 from agytui.ui.lines import spread
+from agytui.ui.pages import bindings
 from agytui.ui.pages.page import Lines, Page, choices
 from agytui.ui.pages.table import Table
 
@@ -29,17 +29,7 @@ _VIEWS: tuple[type[View[Any]], ...] = (TokensView, QuotaView, TurnsView, WasteVi
 
 class InsightScreen(Page):
     AUTO_FOCUS = ""
-    BINDINGS = [
-        Binding("1", "view(0)", "Tokens by day, model, project and account", id="insight_tokens"),
-        Binding("2", "view(1)", "Quota over time", id="insight_quota"),
-        Binding("3", "view(2)", "Turns, most expensive first", id="insight_turns"),
-        Binding("4", "view(3)", "Waste: what could have been saved", id="insight_waste"),
-        Binding("tab,right,l", "next_view(1)", "Next view", id="insight_next"),
-        Binding("shift+tab,left,h", "next_view(-1)", "Previous view", id="insight_previous"),
-        Binding("left_square_bracket", "next_span(-1)", "A shorter period: yesterday, today", id="insight_shorter"),
-        Binding("right_square_bracket", "next_span(1)", "A longer period", id="insight_longer"),
-        Binding("c", "cache", "Plot with or without cache reads", id="insight_cache"),
-    ]
+    BINDINGS = [*bindings.INSIGHT]
 
     def __init__(self, desk: Desk, looking: Looking) -> None:
         super().__init__(desk)

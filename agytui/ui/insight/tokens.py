@@ -4,7 +4,6 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal
 
 from agytui import formats
@@ -16,16 +15,14 @@ from agytui.supervisor import spending
 from agytui.supervisor.spending import SPLITS, Split
 from agytui.ui.insight.chart import INKS, Chart, Ink, inks_for, ranking
 from agytui.ui.insight.view import View
+from agytui.ui.pages import bindings
 from agytui.ui.pages.page import Lines
 
 
 class TokensView(View[list[Slice]], can_focus=True):
     TAB = "Tokens"
     HINTS = ("tokens_split", "split by"), ("insight_cache", "cache reads")
-    BINDINGS = [
-        Binding("b,down,j", "split(1)", "Split the bars by kind, model, project or account", id="tokens_split"),
-        Binding("B,up,k", "split(-1)", "The split before", id="tokens_split_back"),
-    ]
+    BINDINGS = [*bindings.TOKENS]
 
     _slices: list[Slice] = []
 

@@ -6,7 +6,6 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from agytui import formats
 from agytui.ledger.periods import Period
@@ -15,6 +14,7 @@ from agytui.ledger.turn_costs import TurnCost, add_prompts, turn_costs
 from agytui.ui.insight.chart import INKS, Chart
 from agytui.ui.insight.view import View
 from agytui.ui.lines import joined
+from agytui.ui.pages import bindings
 from agytui.ui.pages.page import Lines
 from agytui.ui.pages.table import Column, Table
 
@@ -51,10 +51,7 @@ _COLUMNS: list[Column[TurnCost]] = [
 class TurnsView(View[list[TurnCost]]):
     TAB = "Turns"
     HINTS = ("turns_open", "open"), ("turns_sort", "sort"), ("insight_cache", "cache reads")
-    BINDINGS = [
-        Binding("enter", "open", "Open the conversation at this turn", id="turns_open"),
-        Binding("s", "sort", "Sort by the next part of the cost, or by time", id="turns_sort"),
-    ]
+    BINDINGS = [*bindings.TURNS]
 
     def compose(self) -> ComposeResult:
         self._table = Table(_COLUMNS, lambda it: (it.conversation, it.step, it.at), self.why_empty)

@@ -9,8 +9,7 @@ from agytui.ledger.periods import ALL_TIME, Period
 from agytui.supervisor.spending import Split
 from agytui.ui.insight.chart import Chart
 from agytui.ui.pages.page import Page
-from agytui.ui.pages.table import Table
-from agytui.ui.pane import Pane
+from agytui.ui.pane import Drawn
 
 D = TypeVar("D")
 
@@ -28,7 +27,7 @@ class Looking:
 class View(Vertical, Generic[D]):
     TAB = ""
     HINTS: tuple[tuple[str, str], ...] = ()
-    NOTHING = "No tokens were spent in this period. ] goes to a longer one."
+    NOTHING = "No tokens were spent in this period. {insight_longer} goes to a longer one."
     READS_TEXT = False
 
     def __init__(self, page: Page, looking: Looking) -> None:
@@ -53,9 +52,9 @@ class View(Vertical, Generic[D]):
     def why_empty(self) -> str:
         if self.page.problem or not self.loaded:
             return self.page.problem or "Reading the ledger…"
-        return "Indexing your conversations…" if self.scene.indexing.total else self.NOTHING
+        return "Indexing your conversations…" if self.scene.indexing.total else self.scene.keys.fill(self.NOTHING)
 
     def redraw(self) -> None:
         for child in self.walk_children():
-            if isinstance(child, Pane | Chart | Table):
+            if isinstance(child, Drawn | Chart):
                 child.redraw()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from agytui import formats
 from agytui.ledger.periods import Period
@@ -12,6 +11,7 @@ from agytui.ledger.waste import Kind, Wasted, ranked
 from agytui.ui.insight.chart import Ink, ranking
 from agytui.ui.insight.view import View
 from agytui.ui.lines import wrapped
+from agytui.ui.pages import bindings
 from agytui.ui.pages.page import Lines
 from agytui.ui.pages.table import Column, Table
 
@@ -26,7 +26,7 @@ _KINDS: dict[Kind, tuple[Ink, str]] = {
     ),
     "loop": (
         Ink("Loops", "bad", ""),
-        "Tokens after the first round. With the hook that C connects, a breaker can stop a loop in plain agy too.",
+        "Tokens after the first round. With the hook that {connect} connects, a breaker can stop a loop in plain agy.",
     ),
     "read again": (
         Ink("Files read again", "accent", ""),
@@ -34,7 +34,7 @@ _KINDS: dict[Kind, tuple[Ink, str]] = {
     ),
     "folder": (
         Ink("Build folders read", "third", ""),
-        "agy read or searched a build or dependency folder. i offers .antigravityignore lines for these.",
+        "agy read or searched a build or dependency folder. {waste_ignore} offers .antigravityignore lines for these.",
     ),
 }
 
@@ -63,11 +63,9 @@ _COLUMNS: list[Column[Wasted]] = [
 class WasteView(View[list[Wasted]]):
     TAB = "Waste"
     HINTS = ("waste_open", "open"), ("waste_ignore", "ignore folders")
+    NOTHING = "No waste was found in this period. {insight_longer} goes to a longer one."
     READS_TEXT = True
-    BINDINGS = [
-        Binding("enter", "open", "Open the conversation at the dearest case", id="waste_open"),
-        Binding("i", "ignore", "Offer .antigravityignore lines for the folders", id="waste_ignore"),
-    ]
+    BINDINGS = [*bindings.WASTE]
 
     def compose(self) -> ComposeResult:
         self._table = Table(_COLUMNS, lambda it: (it.kind, it.subject, it.conversation), self.why_empty)
@@ -90,11 +88,10 @@ class WasteView(View[list[Wasted]]):
 
     def why_empty(self) -> str:
         archive = self.page.archive
-        if not self.loaded or self.page.problem or self.scene.indexing.total or not archive:
-            return super().why_empty()
-        if archive.text_problem or archive.progress:
+        figures_are_in = self.loaded and not (self.page.problem or self.scene.indexing.total)
+        if figures_are_in and archive and (archive.text_problem or archive.progress):
             return archive.text_problem or "Nothing so far. The conversations are still being read."
-        return "No waste was found in this period. ] goes to a longer one."
+        return super().why_empty()
 
     def on_table_moved(self) -> None:
         self._advice.redraw()
@@ -125,5 +122,6 @@ class WasteView(View[list[Wasted]]):
         return f"{wasted.conversation[:8]} {_what(wasted)}" if wasted else ""
 
     def _advise(self, width: int, height: int) -> list[Text]:
-        wasted = self._table.current
-        return wrapped(self.app.console, _KINDS[wasted.kind][1], width, "muted") if wasted else []
+        if not (wasted := self._table.current):
+            return []
+        return wrapped(self.app.console, self.scene.keys.fill(_KINDS[wasted.kind][1]), width, "muted")

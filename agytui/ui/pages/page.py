@@ -7,16 +7,14 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.screen import Screen
 
 from agytui.supervisor.archive import Archive
 from agytui.ui.flows.desk import Desk
-from agytui.ui.flows.running import run_flow
-from agytui.ui.keymap import key_name
-from agytui.ui.lines import hint, joined, spread
-from agytui.ui.pages.table import Table
-from agytui.ui.pane import Pane
+from agytui.ui.key_names import key_name
+from agytui.ui.lines import hint, key_line, spread
+from agytui.ui.ordering import ClosesOnce
+from agytui.ui.pages import bindings
+from agytui.ui.pane import Drawn, Pane
 from agytui.ui.scene import Scene
 
 _PULSE = 0.25
@@ -46,11 +44,10 @@ class Lines(Pane):
         return drawn + [Text()] * (height - len(drawn))  # another count would lay the screen out again
 
 
-class Page(Screen[None]):
+class Page(ClosesOnce[None]):
     CSS_PATH = str(importlib.resources.files("agytui_styles") / "pages.tcss")
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (18, "-short"), (34, "-tall")]
-    BINDINGS = [Binding("escape,q", "close", "Go back", id="back")]
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (18, "-medium"), (34, "-tall")]
+    BINDINGS = [*bindings.PAGE]
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -96,12 +93,12 @@ class Page(Screen[None]):
 
     def redraw(self) -> None:
         for pane in self.walk_children():
-            if isinstance(pane, Pane | Table) and pane is not self._keys:
+            if isinstance(pane, Drawn) and pane is not self._keys:
                 pane.redraw()
 
     def flow(self, name: str, *arguments: object) -> None:
         """It belongs to the application, since it may outlive this screen."""
-        self.app.run_worker(run_flow(self.desk, name, *arguments), group="flows")
+        self.desk.start(name, *arguments)
 
     def action_close(self) -> None:
         self.dismiss()
@@ -139,8 +136,7 @@ class Page(Screen[None]):
         def shown(pairs: Iterable[tuple[str, str]]) -> list[Text]:
             return [hint(keys[name], words) for name, words in pairs if name in keys]
 
-        always = joined(shown((("help", "help"), ("back", "back"))), gap="  ") + " "
-        return [spread(Text(" ") + joined(shown(self.hints()), width - always.cell_len - 3, gap="  "), always, width)]
+        return [key_line(shown(self.hints()), shown((("help", "help"), ("back", "back"))), width)]
 
 
 def choices(names: Iterable[str], chosen: str, action: str) -> Text:

@@ -8,14 +8,13 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.binding import Binding
-from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from agytui.ui.lines import wrapped
+from agytui.ui.pages import bindings
+from agytui.ui.pane import Drawn
 
 R = TypeVar("R")
 Line = list[tuple[str, str]]
@@ -41,16 +40,9 @@ class Column(NamedTuple, Generic[R]):
     """A path in it is cut at the start."""
 
 
-class Table(Widget, Generic[R], can_focus=True):
+class Table(Drawn, Generic[R], can_focus=True):
     ALLOW_SELECT = False
-    BINDINGS = [
-        Binding("up,k", "move(-1)", "Previous row", id="row_up"),
-        Binding("down,j", "move(1)", "Next row", id="row_down"),
-        Binding("pageup,ctrl+u", "page(-1)", "Page up", id="rows_page_up"),
-        Binding("pagedown,ctrl+d", "page(1)", "Page down", id="rows_page_down"),
-        Binding("home,g", "end(0)", "First row", id="row_first"),
-        Binding("end,G", "end(1)", "Last row", id="row_last"),
-    ]
+    BINDINGS = [*bindings.TABLE]
 
     class Moved(Message):
         """The cursor is on another row, or the rows in view are others."""
@@ -73,7 +65,6 @@ class Table(Widget, Generic[R], can_focus=True):
         self.sorted_by = "", False
         self._key = key
         self._empty = empty
-        self._titles = "", ""
         self._drawn: list[Line] = []
         self._style: Callable[[str], Style] = Style.parse
 
@@ -102,13 +93,13 @@ class Table(Widget, Generic[R], can_focus=True):
         self.post_message(self.Moved())
 
     def redraw(self) -> None:
-        titles = self.title, f"{self.cursor + 1:,} of {len(self.rows):,}" * bool(self.rows)
-        if titles != self._titles:
-            self._titles = titles
-            self.border_title, self.border_subtitle = (Content(title) if title else None for title in titles)
+        self.set_titles(self.title, f"{self.cursor + 1:,} of {len(self.rows):,}" * bool(self.rows))
         if self.size.width and (lines := self._lines(self.size.width)) != self._drawn:
             self._drawn = lines
             self.refresh()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.rows) + 1
 
     def render_lines(self, crop: Region) -> list[Strip]:
         base, named = self.rich_style, self.app.console.get_style

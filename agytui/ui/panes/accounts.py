@@ -2,11 +2,11 @@
 
 from rich.text import Text
 from textual import events
-from textual.binding import Binding
 
 from agytui import formats
 from agytui.accounts import wording
 from agytui.accounts.standing import Facts, bars, state, tightest
+from agytui.ui import bindings
 from agytui.ui.lines import level, spread
 from agytui.ui.pane import Pane
 
@@ -21,11 +21,7 @@ _STATES = {
 
 
 class AccountsPane(Pane, can_focus=True):
-    BINDINGS = [
-        Binding("up,k", "move(-1)", "Previous account"),
-        Binding("down,j", "move(1)", "Next account"),
-        Binding("enter", "switch", "Make it the active account"),
-    ]
+    BINDINGS = [*bindings.ACCOUNTS]
 
     cursor = 0
 

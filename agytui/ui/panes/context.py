@@ -10,10 +10,9 @@ from agytui.conversations import wording
 from agytui.conversations.gauge import Gauge, history
 from agytui.conversations.model import Call
 from agytui.supervisor.events import Viewed
-from agytui.ui.lines import joined, level, spread
+from agytui.ui.lines import EIGHTHS, joined, level, spread
 from agytui.ui.pane import Pane
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 _GRAPH_ROWS = 4
 _SIDE = 28
 
@@ -72,7 +71,7 @@ def _graph(values: Sequence[int], limit: int, width: int, rows: int) -> list[Tex
     for style, run in groupby(columns, lambda value: level(value / limit).replace("good", "accent")):
         heights = [max(1, round(min(value / limit, 1) * rows * 8)) for value in run]
         for row, line in enumerate(reversed(lines)):
-            line.append("".join(_EIGHTHS[max(0, min(8, height - row * 8))] * thickness for height in heights), style)
+            line.append("".join(EIGHTHS[max(0, min(8, height - row * 8))] * thickness for height in heights), style)
     return lines
 
 

@@ -12,7 +12,6 @@ from agytui import formats
 from agytui.accounts.rules import check_running
 from agytui.conversations import wording
 from agytui.errors import Problem
-from agytui.ui.keymap import key_for
 from agytui.ui.lines import wrapped
 from agytui.ui.pane import Pane
 from agytui.ui.scene import Scene
@@ -25,7 +24,7 @@ class EventsPane(Pane):
 
     def titles(self, now: float) -> tuple[str, str]:
         problems = len(self.scene.survey.problems)
-        more = f"{key_for(self.app, 'events')} shows all" if self._more else ""
+        more = self.scene.keys.fill("{events} shows all") if self._more else ""
         return "Events" + (f" · {formats.plural(problems, 'problem')}" if problems else ""), more
 
     async def on_click(self) -> None:
@@ -64,7 +63,7 @@ def _entries(scene: Scene, now: float) -> Iterator[tuple[float | None, str, str]
         if state.state == "compacting":
             yield now, "warn", f"{wording.doing(state, now)} · agy is writing a summary"
         elif state.state in ("died", "silent"):
-            yield state.since, "bad", "the turn never finished · r takes it up"
+            yield state.since, "bad", scene.keys.fill("the turn never finished · {resume} takes it up")
         elif viewed.gauge and viewed.gauge.near:
             yield now, "warn", f"context {formats.percent(viewed.gauge.share)} full · {wording.outlook(viewed.gauge)}"
     happenings = [*(viewed.happenings if viewed else ()), *scene.notices]

@@ -4,8 +4,7 @@ from rich.text import Text
 
 from agytui import formats
 from agytui.continuity.parking import Parked
-from agytui.ui.keymap import key_for
-from agytui.ui.lines import hint, joined, spread
+from agytui.ui.lines import hint, key_line
 from agytui.ui.pane import Pane
 
 _USUAL = ("history", "checkpoints", "handoff", "model", "accounts", "insight", "next", "events", "palette")
@@ -17,7 +16,7 @@ class KeyBar(Pane):
         scene, running = self.scene, self.scene.driving.phase != "idle"
         if self.screen.has_class("-typing"):
             typing = [*[("ctrl+c", "cancel")] * running, *_TYPING]
-            return [Text(" ") + joined((hint(*key) for key in typing), width - 2, gap="  ")]
+            return [key_line([hint(*key) for key in typing], [], width)]
         keys = [
             *[self._hint("cancel")] * running,
             self._hint("prompt"),
@@ -27,11 +26,10 @@ class KeyBar(Pane):
             *[self._hint("connect")] * (not scene.survey.connected),
             *map(self._hint, _USUAL),
         ]
-        always = joined(map(self._hint, ("help", "quit")), gap="  ") + " "
-        return [spread(Text(" ") + joined(keys, width - always.cell_len - 3, gap="  "), always, width)]
+        return [key_line(keys, [self._hint("help"), self._hint("quit")], width)]
 
     def _hint(self, action: str, words: str = "") -> Text:
-        return hint(key_for(self.app, action), words or action)
+        return hint(self.scene.keys[action], words or action)
 
 
 def _countdown(task: Parked, now: float) -> str:

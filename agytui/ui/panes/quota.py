@@ -13,19 +13,18 @@ from agytui.ui.pane import Pane
 if TYPE_CHECKING:
     from agytui.continuity.pace import Stock
 
+_STALE = "stale · {plain_agy} agy · {refresh} ask"
 _LABEL = 11
 _FULL_WORDING = 34
 
 
 class QuotaPane(Pane):
-    stocks: "tuple[Stock, ...]" = ()
-
     def titles(self, now: float) -> tuple[str, str]:
         facts = self.scene.facts
         age = wording.age(facts.reading, now).removesuffix(", stale") if facts else ""
         stale = facts and wording.is_stale(facts.reading, now)
         estimated = facts and any(self._estimate(bar) != bar for bar in bars(facts, now))
-        note = "stale · a agy · u ask" if stale else "~ estimated since" if estimated else ""
+        note = self.scene.keys.fill(_STALE) if stale else "~ estimated since" if estimated else ""
         return " · ".join(filter(None, ("Quota left", age))), note
 
     def lines(self, width: int, now: float) -> list[Text]:
@@ -34,7 +33,7 @@ class QuotaPane(Pane):
             return [Text("Looking…", "muted")]
         stale = wording.is_stale(facts.reading, now)
         shown = bars(facts, now)
-        paced = [stock for stock in self.stocks if stock.pace and stock.bar in shown]
+        paced = [stock for stock in self.scene.stocks if stock.pace and stock.bar in shown]
         if not self.roomy:  # only the first to run out, or else the fastest
             paced = sorted(paced, key=_urgency)[:1]
         lines = []
@@ -45,12 +44,15 @@ class QuotaPane(Pane):
             return lines
         if facts.account.kind != "personal":
             return lines + self.paragraph("This kind of account has no quota buckets.", width)
-        first = hint("a", "open agy for one") if self.scene.survey.connected else hint("C", "connect the status line")
-        return [*lines, Text("No reading yet.", "muted"), first, hint("u", "let agytui ask agy")]
+        keys = self.scene.keys
+        first = hint(keys["connect"], "connect the status line")
+        if self.scene.survey.connected:
+            first = hint(keys["plain_agy"], "open agy for one")
+        return [*lines, Text("No reading yet.", "muted"), first, hint(keys["refresh"], "let agytui ask agy")]
 
     def _estimate(self, bar: Bar) -> Bar:
         """The bar itself, unless enough has been spent since its reading to change the figure."""
-        likely = next((replace(bar, remaining=s.left) for s in self.stocks if s.bar == bar and s.estimated), bar)
+        likely = next((replace(bar, remaining=s.left) for s in self.scene.stocks if s.bar == bar and s.estimated), bar)
         return likely if wording.figure(likely) != wording.figure(bar) else bar
 
     def _bar(self, read: Bar, width: int, now: float, stale: bool) -> list[Text]:

@@ -3,7 +3,6 @@
 from rich.text import Text
 
 from agytui import formats
-from agytui.ui.keymap import key_for
 from agytui.ui.lines import hint, joined
 from agytui.ui.pane import Pane
 
@@ -21,7 +20,7 @@ class Welcome(Pane):
             said = "This is your running agy. agytui only reads its files."
         else:
             said = "Found no agy conversations in ~/.gemini yet."
-        keys = [hint(key_for(self.app, "demo"), "play the demo"), hint("esc", "hide")]
+        keys = [hint(self.scene.keys["demo"], "play the demo"), hint("esc", "hide")]
         if not self.scene.survey.connected:
-            keys.insert(0, hint(key_for(self.app, "connect"), "connect quota"))
+            keys.insert(0, hint(self.scene.keys["connect"], "connect quota"))
         return [*self.paragraph(said, width, ""), joined(keys, gap="   ")]

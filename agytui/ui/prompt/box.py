@@ -1,30 +1,23 @@
 """Where the person types: several lines, history, and completion of files and commands."""
 
 import asyncio
-import re
-from collections.abc import Iterable
-from heapq import nsmallest
 from pathlib import Path
 
 from textual import events
 from textual.binding import Binding
 from textual.message import Message
-from textual.timer import Timer
 from textual.widgets import TextArea
 
-from agytui.continuity.tasks import is_command
 from agytui.supervisor import prompts
 from agytui.text import clean
+from agytui.ui.ordering import Debounce, run_in_order
 from agytui.ui.pane import Pane
-from agytui.ui.panes.quota import QuotaPane
-from agytui.ui.prompt.advisor import Advisor
+from agytui.ui.prompt.completion import Completion, complete
 from agytui.ui.prompt.line import PromptLine
+from agytui.ui.prompt.recall import Recall
 from agytui.ui.scene import Scene
 
-_TYPING = re.compile(r'(?<!\S)@"?([^\s"]*)$|\A/(\S*)$')
-_OFFERED = 8
 _SAVE_SECONDS = 1
-_ADVICE_PAUSE = 0.08
 
 
 class PromptBox(TextArea):
@@ -46,46 +39,15 @@ class PromptBox(TextArea):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(prompts.load_draft(), highlight_cursor_line=False)
-        self.advisor = Advisor(scene)
         self._scene = scene
         self._files: list[str] = []
-        self._recalled: list[str] = []
-        self._position = 0
-        self._saving: Timer | None = None
-        self._advising: Timer | None = None
+        self._recall: Recall | None = None
+        self._saving = Debounce(self, _SAVE_SECONDS, self.keep_draft)
 
     def on_mount(self) -> None:
         self.cursor_blink = False
         self.move_cursor(self.document.end)
         self.set_class(bool(self.text), "-filled")
-        self.run_worker(self._keep_up(), group="outlook")
-
-    async def _keep_up(self) -> None:
-        while True:
-            if await self.advisor.keep_up():
-                self.show_outlook()
-            await asyncio.sleep(1 if self.advisor.account else _ADVICE_PAUSE)
-
-    def show_outlook(self) -> None:
-        for pane in self.screen.query(QuotaPane):
-            pane.stocks = self.advisor.outlook.stocks
-            pane.redraw()
-        self.show_advice()
-
-    def show_advice(self) -> None:
-        if self._advising:
-            self._advising.stop()
-        self._advising = self.set_timer(
-            _ADVICE_PAUSE, lambda: self.run_worker(self._advise(), group="advice", exclusive=True)
-        )
-
-    async def _advise(self) -> None:
-        text, facts, advice = self.text, self._scene.facts, None
-        if facts and text.strip() and not is_command(text):
-            advice = await self.advisor.advise(text, facts.account)
-        for line in self.screen.query(PromptLine):
-            line.advice = advice
-            line.redraw()
 
     def keep_draft(self) -> None:
         """Our suggestion would mean nothing in the new conversation that a restart begins."""
@@ -116,20 +78,12 @@ class PromptBox(TextArea):
     def on_text_area_changed(self) -> None:
         self.set_class(bool(self.text), "-filled")
         self._show_completions()
-        self.show_advice()
-        if self._saving:
-            self._saving.stop()
-        self._saving = self.set_timer(_SAVE_SECONDS, self.keep_draft)
+        self._saving.restart()
 
-    async def _on_key(self, event: events.Key) -> None:
-        """Textual runs a binding apart from the typing, so in a burst of keys Enter could send half a prompt."""
-        for binding in self._bindings.key_to_bindings.get(event.key, ()):
-            if await self.app.run_action(binding.action, self):
-                event.stop()
-                event.prevent_default()
-                return
+    async def on_key(self, event: events.Key) -> None:
+        await run_in_order(self, event)
 
-    async def _on_paste(self, event: events.Paste) -> None:
+    def on_paste(self, event: events.Paste) -> None:
         """A terminal pastes the path of an image that is dropped on it."""
         event.prevent_default()
         event.stop()
@@ -147,7 +101,7 @@ class PromptBox(TextArea):
     def action_send(self) -> None:
         if text := self.text.strip() and self.text:
             prompts.remember(text)
-            self._recalled = []
+            self._recall = None
             self._set("")
             self.post_message(self.Submitted(text))
 
@@ -158,15 +112,11 @@ class PromptBox(TextArea):
         navigator, at = self.navigator, self.cursor_location
         if not (navigator.is_first_wrapped_line(at) if step < 0 else navigator.is_last_wrapped_line(at)):
             return self.action_cursor_up() if step < 0 else self.action_cursor_down()
-        if not self._recalled:
-            self._recalled = [*prompts.history(), ""]
-            self._position = len(self._recalled) - 1
-        self._recalled[self._position] = self.text
-        self._position = max(0, min(self._position + step, len(self._recalled) - 1))
-        return self._set(self._recalled[self._position])
+        self._recall = self._recall or Recall()
+        return self._set(self._recall.move(step, self.text))
 
     def action_complete(self) -> None:
-        typed, offered = self._completions()
+        typed, offered = self._completion()
         if offered:
             row, column = self.cursor_location
             self.replace(offered[0] + " ", (row, column - len(typed)), (row, column), maintain_selection_offset=False)
@@ -184,28 +134,13 @@ class PromptBox(TextArea):
         self.load_text(text)
         self.move_cursor(self.document.end)
 
-    def _completions(self) -> tuple[str, tuple[str, ...]]:
-        """The word before the cursor, and what it could become."""
+    def _completion(self) -> Completion:
+        if self.screen.focused is not self:
+            return Completion()
         row, column = self.cursor_location
-        found = (
-            _TYPING.search(self.document[row][max(0, column - 300) : column]) if self.screen.focused is self else None
-        )
-        if not found or (found[2] is not None and row):
-            return "", ()
-        if found[2] is not None:
-            return found[0], tuple(f"/{name}" for name in _best(self._scene.driving.commands, found[2]))
-        return found[0], tuple(map(prompts.mention, _best(self._files, found[1])))
+        return complete(self.document[row][:column], self._files, () if row else self._scene.driving.commands)
 
     def _show_completions(self) -> None:
-        self.screen.query_one(PromptLine).completions = self._completions()[1]
+        self.screen.query_one(PromptLine).completions = self._completion().offered
         for line in self.screen.query("PromptLine, KeyBar").results(Pane):
             line.redraw()
-
-
-def _best(names: Iterable[str], typed: str) -> list[str]:
-    """Those that contain it: first the ones whose last part starts with it, and the shortest first."""
-    word = typed.lower()
-    fitting = (name for name in names if word in name.lower())
-    return nsmallest(
-        _OFFERED, fitting, key=lambda name: (not name.lower().rpartition("/")[2].startswith(word), len(name))
-    )

@@ -16,14 +16,11 @@ _VERDICT_STYLES = {"go": "muted", "warn": "warn", "stop": "bad"}
 
 class PromptLine(Pane):
     completions: tuple[str, ...] = ()
-    advice: "Advice | None" = None
-
-    def on_mount(self) -> None:
-        self.styles.height = "auto"
 
     def lines(self, width: int, now: float) -> list[Text]:
         steering = self.scene.driving.phase in ("working", "waiting")
-        return self._heading(width) + ([_advice_line(self.advice, width)] if self.advice and not steering else [])
+        advice = None if steering else self.scene.advice
+        return self._heading(width) + ([_advice_line(advice, width)] if advice else [])
 
     def _heading(self, width: int) -> list[Text]:
         if self.completions:

@@ -19,16 +19,19 @@ def titles(scene: Scene, held: bool) -> tuple[str, str]:
         )
     )
     if scene.failure:
-        return title, f"{scene.failure.cause} · n next"
+        return title, f"{scene.failure.cause} · {scene.keys['next']} next"
     others = len(set(live) - {conversation.path})
-    notes = (f"{others} more live · n next" if others else "", "paused · end follows" if held else "")
+    notes = (
+        f"{others} more live · {scene.keys['next']} next" if others else "",
+        f"paused · {scene.keys['turn_to_end']} follows" if held else "",
+    )
     return title, " · ".join(filter(None, notes))
 
 
 def placeholder(scene: Scene) -> list[Text]:
     if scene.failure:
         said = f"Cannot read {clean(formats.short_path(scene.failure.path))}: {scene.failure.cause}"
-        return [Text(said, "bad"), Text(), hint("n", "go to another conversation")]
+        return [Text(said, "bad"), Text(), hint(scene.keys["next"], "go to another conversation")]
     if scene.viewed:
         return [Text("This conversation has no steps yet.", "muted")]
     if scene.demo:
@@ -39,6 +42,6 @@ def placeholder(scene: Scene) -> list[Text]:
         Text("Nothing to watch yet.", "bold"),
         Text("Run agy in another terminal, in any folder, and its turn shows up here."),
         Text(),
-        hint("i", "type a prompt here instead"),
-        hint("D", "play the demo"),
+        hint(scene.keys["prompt"], "type a prompt here instead"),
+        hint(scene.keys["demo"], "play the demo"),
     ]

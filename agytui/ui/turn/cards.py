@@ -179,4 +179,4 @@ def _capped(text: str) -> str:
         return text
     # In whole thousands, so that the cut in a growing reply seldom moves.
     half, left_out = TEXT_LIMIT // 2, -(-(len(text) - TEXT_LIMIT) // 1000) * 1000
-    return f"{text[:half]}\n\n⋮ {left_out:,} characters left out; y copies all\n\n{text[half + left_out :]}"
+    return f"{text[:half]}\n\n⋮ {left_out:,} characters left out; a copy has all\n\n{text[half + left_out :]}"

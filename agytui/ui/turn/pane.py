@@ -4,16 +4,15 @@ import time
 from itertools import takewhile, zip_longest
 
 from textual import events
-from textual.binding import Binding
-from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
 from textual.selection import Selection
 from textual.strip import Strip
-from textual.widget import Widget
 
 from agytui.conversations.model import Checkpoint
+from agytui.ui import bindings
 from agytui.ui.lines import to_strip, wrapped
+from agytui.ui.pane import Drawn
 from agytui.ui.scene import Scene
 from agytui.ui.turn.captions import placeholder, titles
 from agytui.ui.turn.painting import LINES_PER_BLOCK, Row, paint
@@ -23,19 +22,8 @@ from agytui.ui.turn.viewport import Place, Viewport
 _WHEEL = 3
 
 
-class TurnPane(Widget, can_focus=True):
-    BINDINGS = [
-        Binding("up,k", "move(-1)", "Previous card", id="turn_previous_card"),
-        Binding("down,j", "move(1)", "Next card", id="turn_next_card"),
-        Binding("pageup,ctrl+u", "page(-1)", "Page up", id="turn_page_up"),
-        Binding("pagedown,ctrl+d", "page(1)", "Page down", id="turn_page_down"),
-        Binding("home,g", "first", "To the start", id="turn_to_start"),
-        Binding("end,G", "follow", "To the end, and follow it", id="turn_to_end"),
-        Binding("enter,space", "fold", "Unfold or fold the card", id="turn_fold"),
-        Binding("y", "copy", "Copy the selection, or the card", id="turn_copy"),
-        Binding("left_square_bracket", "compaction(-1)", "Previous compaction", id="turn_previous_compaction"),
-        Binding("right_square_bracket", "compaction(1)", "Next compaction", id="turn_next_compaction"),
-    ]
+class TurnPane(Drawn, can_focus=True):
+    BINDINGS = [*bindings.TURN]
 
     class HoldChanged(Message):
         def __init__(self, held: bool) -> None:
@@ -53,7 +41,6 @@ class TurnPane(Widget, can_focus=True):
         self._painting = False
         self._path = ""
         self._held = False
-        self._titles = "", ""
 
     def redraw(self) -> None:
         now, viewed, (width, height) = time.time(), self.scene.viewed, self.size
@@ -67,9 +54,7 @@ class TurnPane(Widget, can_focus=True):
         if (held := self._view.top is not None) != self._held:
             self._held = held
             self.post_message(self.HoldChanged(held))
-        if (captions := titles(self.scene, held)) != self._titles:
-            self._titles = captions
-            self.border_title, self.border_subtitle = (Content(title) if title else None for title in captions)
+        self.set_titles(*titles(self.scene, held))
         before, self._rows = self._rows, self._layout_rows(self._view.places(height), height)
         if width != self._width:
             self._width = width
@@ -129,7 +114,7 @@ class TurnPane(Widget, can_focus=True):
     def on_mouse_scroll_down(self) -> None:
         self._scroll(_WHEEL)
 
-    async def _on_click(self, event: events.Click) -> None:
+    def on_click(self, event: events.Click) -> None:
         """Replaces the default, in which a double click selects everything."""
         event.prevent_default()
         at = event.get_content_offset(self)
