@@ -51,6 +51,7 @@ class Agytui(GuardedApp[str | None]):
     def __init__(self, workspace: Path, *, demo: bool = False, demo_missing: str = "") -> None:
         super().__init__()
         self.scene = Scene(demo=demo, driving=Driving(str(workspace)))
+        self.animation_level = "none"
         self.desk: Desk | None = None
         self._workspace = workspace
         self._demo_missing = demo_missing

@@ -63,13 +63,17 @@ class Dashboard(QuickScreen):
         if self._ticks % _TICKS_AT_REST == 0 or self.scene.driving.phase != "idle" or (state and state.busy):
             self.redraw()
 
+    def on_descendant_focus(self) -> None:
+        self.redraw((KeyBar,))
+
     def on_resize(self, event: Resize) -> None:
         self._fit(event.size)
 
     def _fit(self, size: Size) -> None:
         """Textual's breakpoints apply only after the screen has been laid out and painted for the old ones."""
         width, height = size
-        self.update_classes({"-narrow": width < 64, "-wide": width >= 110, "-tall": height >= 34}, animate=False)
+        classes = {"-narrow": width < 64, "-wide": width >= 110, "-low": height < 12, "-tall": height >= 34}
+        self.update_classes(classes, animate=False)
 
     def take(self, event: Event) -> None:
         """The drawing waits until no more events do, and comes once a frame at most."""

@@ -2,27 +2,33 @@
 
 import importlib.resources
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.text import Text
 from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
+from agytui.ui.bursts import ClosesOnce, Debounce, LineEditor
 from agytui.ui.key_names import read_key
-from agytui.ui.lines import hint, joined
-from agytui.ui.ordering import ClosesOnce, Debounce, LineEditor
+from agytui.ui.lines import hanging, hint, joined
 
 QUIET_SECONDS = 0.6
 _HINTS_ROOM = 70
+_WIDEST, _MARGINS = 90, 6  # as in app.tcss, with the border, the padding and the scroll bar
 
 
 class Dismissed(Exception):
     """The person left a dialog, which ends its flow."""
+
+
+def text_width(app: App[Any]) -> int:
+    """For a body that wraps its own lines."""
+    return min(app.size.width, _WIDEST) - _MARGINS
 
 
 class Choice(NamedTuple):
@@ -42,6 +48,7 @@ class Dialog(ClosesOnce[str | None], ModalScreen[str | None]):
         Binding("ctrl+d", "move('page_down', 'page_down')", "Page down"),
         Binding("ctrl+u", "move('page_up', 'page_up')", "Page up"),
     ]
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (12, "-medium")]
     LEAVING = ""
     """The word for Esc, if not the usual one."""
     CROWDED_GAP = "\n"
@@ -64,9 +71,9 @@ class Dialog(ClosesOnce[str | None], ModalScreen[str | None]):
         self._quiet = Debounce(self, QUIET_SECONDS, self._listen)
 
     def compose(self) -> ComposeResult:
-        controls = list(self.controls())
-        body = [VerticalScroll(Static(self.content(self._body)), can_focus=not controls)] if self._body else []
-        frame = Vertical(*body, *controls, Static(self._hint_line(), classes="keys"))
+        body, controls = [Static(self.content(self._body))] if self._body else [], list(self.controls())
+        hints = Static(self._hint_line(), classes="keys")
+        frame = VerticalScroll(*body, *controls, hints, classes="frame", can_focus=not controls)
         frame.border_title = Content(self._title)
         yield frame
 
@@ -155,6 +162,19 @@ class Picker(Dialog):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.row = self._rows[event.option_index][0]
         self.dismiss(self.row)
+
+
+class Menu(Picker):
+    """Choices that can be picked by their keys or with the cursor."""
+
+    def __init__(self, title: str, body: Iterable[Text], choices: Sequence[Choice]) -> None:
+        super().__init__(title, [(key, Text(label)) for key, label in choices], body=body, choices=choices)
+
+    def controls(self) -> ComposeResult:
+        yield OptionList(*(hanging(Text(key, "key"), label) for key, label in self._rows))
+
+    def _hint_line(self) -> Content:
+        return self.content(joined((hint("enter", "choose"), hint("esc", "cancel")), gap="   "))
 
 
 class Question(Dialog):

@@ -12,8 +12,8 @@ from textual.widgets import Static, TextArea
 from agytui import formats
 from agytui.continuity.handoff.sizing import estimate
 from agytui.text import clean
+from agytui.ui.bursts import run_in_order
 from agytui.ui.dialogs import Choice, LargeDialog
-from agytui.ui.ordering import run_in_order
 
 _CHOICES = [Choice("enter", "start"), Choice("a", "account"), Choice("m", "model")]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 from textual.strip import Strip
 
@@ -38,6 +39,13 @@ def wrapped(console: Console, text: Text | str, width: int, style: str = "") -> 
         console, max(2, width), overflow="fold", tab_size=4
     )
     return list(lines)
+
+
+def hanging(head: Text, text: Text) -> Table:
+    """The text wraps beside the head, not under it."""
+    grid = Table.grid(padding=(0, 1))
+    grid.add_row(head, text)
+    return grid
 
 
 def hint(key: str, what: str) -> Text:

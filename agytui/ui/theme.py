@@ -20,7 +20,7 @@ DARK = Theme(
     background="#16161e",
     surface="#1f2030",
     panel="#292e42",
-    variables={"muted": "#8b93b8", "rule": "#444b6a"},
+    variables={"muted": "#8b93b8", "rule": "#444b6a", "cursor-row": "#343c5c"},
 )
 LIGHT = Theme(
     "agytui-light",
@@ -35,11 +35,12 @@ LIGHT = Theme(
     surface="#eceef5",
     panel="#dde1ee",
     dark=False,
-    variables={"muted": "#5c6380", "rule": "#b0b6cc"},
+    variables={"muted": "#5c6380", "rule": "#b0b6cc", "cursor-row": "#ccd6f0"},
 )
 # Good, warning and bad lie along the blue-yellow axis and differ in lightness, so red and green need not be told apart.
 DARK_SAFE = replace(DARK, name="agytui-dark-safe", success="#56b4e9", warning="#f0e442", error="#e8703a")
 LIGHT_SAFE = replace(LIGHT, name="agytui-light-safe", success="#0068b0", warning="#886a00", error="#7d1128")
+_SCROLL_TRACK = {f"scrollbar-background{state}": "transparent" for state in ("", "-hover", "-active")}
 _CURSORS = dict.fromkeys(
     ("block-cursor-text-style", "block-cursor-blurred-text-style", "input-cursor-text-style"), "reverse"
 )
@@ -48,7 +49,8 @@ _CURSORS = dict.fromkeys(
 def theme_for(display: Display, *, no_colour: bool = False) -> Theme:
     usual, safe = (DARK, DARK_SAFE) if display.theme == "dark" else (LIGHT, LIGHT_SAFE)
     theme = safe if display.colour_blind else usual
-    return replace(theme, variables=theme.variables | _CURSORS) if no_colour else theme
+    variables = theme.variables | _SCROLL_TRACK | {"scrollbar": theme.variables["rule"]}
+    return replace(theme, variables=variables | _CURSORS if no_colour else variables)
 
 
 def text_styles(theme: Theme) -> rich.theme.Theme:

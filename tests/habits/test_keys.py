@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from rich.text import Text
 from textual.binding import Binding
 from textual.color import Color, rgb_to_lab
 from textual.screen import ModalScreen, Screen
@@ -22,6 +23,7 @@ from agytui.config.loading import load_config
 from agytui.continuity.checkpoints import take
 from agytui.paths import config_path
 from agytui.ui.bindings import KEYS
+from agytui.ui.dialogs import Choice, Dialog
 from agytui.ui.keymap import remappable
 from agytui.ui.theme import theme_for
 from tests.habits.rig import configure
@@ -274,6 +276,30 @@ async def test_the_mouse_presses_hints_and_switches_account(agy):
         await screen.shows("+ add another")
         await click_on(screen, "+ add another")
         await screen.shows("Personal Google sign-in", "Gemini API key")
+
+
+async def test_the_accounts_pane_has_its_own_hints_and_its_menu_takes_the_cursor(agy):
+    agy.add("work")
+    async with dashboard((80, 24)) as screen:
+        await screen.shows("2 work")
+        await screen.press("tab", "j")
+        await screen.shows("enter switch  A menu  + add")
+        await screen.press("A")
+        await screen.shows("s sign in")
+        await screen.press("j", "down", "enter")
+        await screen.shows("Its new name")
+        await screen.press(*"job", "enter")
+        await screen.shows("2 job")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (60, 14), (20, 5)])
+async def test_a_long_dialog_keeps_its_keys_in_view_and_scrolls_to_its_end(size):
+    async with dashboard(size) as screen:
+        body = [Text(f"line {number}") for number in range(100)]
+        await screen.app.push_screen(Dialog("Long", body, [Choice("y", "yes")]))
+        await screen.shows("line 0", "y yes")
+        await screen.press("G")
+        await screen.shows("line 99", "y yes")
 
 
 async def test_garbage_collection_is_back_on_once_the_dashboard_is_up():

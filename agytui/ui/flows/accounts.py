@@ -13,7 +13,7 @@ from agytui.accounts.proxy import check_proxy
 from agytui.accounts.readings import load_reading
 from agytui.accounts.secrets import has_keyring
 from agytui.accounts.sign_in import sign_in
-from agytui.ui.dialogs import Choice, Dialog, Picker, Question
+from agytui.ui.dialogs import Choice, Dialog, Menu, Picker, Question
 from agytui.ui.flows.desk import Desk
 from agytui.ui.flows.driving import end_turn_first
 from agytui.ui.lines import diff_line
@@ -51,7 +51,7 @@ async def menu(desk: Desk) -> None:
         *[Choice("c", "go on: this is settled with Google")] * (rules.halted(pool) == account),
         *[Choice("x", "remove")] * added,
     ]
-    match await desk.ask(Dialog(account.name, [Text(about, "muted")], choices)):
+    match await desk.ask(Menu(account.name, [Text(about, "muted")], choices)):
         case "+":
             await add(desk)
         case "s":

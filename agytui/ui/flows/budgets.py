@@ -22,7 +22,7 @@ from agytui.ui.lines import level
 _NO_READING = "There is no quota reading to divide. On the dashboard, {connect} connects agy's status line for one."
 _RESERVES = (0.1, 0.2, 0.3)
 _LABEL, _LEFT = 12, 5
-_CELLS = {"reasoning": 10, "fast": 10, "background": 11}
+_CELLS = {"reasoning": 11, "fast": 9, "background": 12}
 
 
 class _Budgets(Dialog):

@@ -114,7 +114,7 @@ def _title(workspace: Path, goal: str) -> str:
     if goal in (restoring.UNDO, restoring.FINISH):
         return "Finish the restore?" if goal == restoring.FINISH else "Take back the last restore or undo?"
     checkpoint = Store(workspace).find(goal)
-    return f"Restore {formats.clock(checkpoint.at, time.time())} · {checkpoint.reason}?"
+    return f"Restore {formats.clock(checkpoint.at, time.time())} · {checkpoint.reason.rstrip('.?!')}?"
 
 
 def _nothing_to_do(plan: Plan) -> str:

@@ -12,15 +12,14 @@ from agytui.accounts import rules
 from agytui.accounts.pool import load_pool
 from agytui.continuity.handoff.brief import brief
 from agytui.conversations.activity import activity
-from agytui.conversations.database import Unreadable
 from agytui.conversations.model import Conversation
-from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor import prompts
 from agytui.text import clean
 from agytui.ui.dialogs import Choice, Dialog, Dismissed, Picker
 from agytui.ui.flows import driving
 from agytui.ui.flows.desk import Desk
+from agytui.ui.flows.reading import read_conversation
 from agytui.ui.handoff_review import Review
 from agytui.ui.lines import marked
 
@@ -32,7 +31,8 @@ async def review(desk: Desk, conversation: Conversation | None = None) -> None:
     ours = conversation.id == link.conversation
     if ours:  # so that the brief has all of its work
         await driving.end_turn_first(desk, "Hand off?")
-    conversation, built = await asyncio.to_thread(_built, seat.path if ours and seat.path else conversation.path)
+    conversation = await read_conversation(seat.path if ours and seat.path else conversation.path)
+    built = await asyncio.to_thread(brief, conversation)
     here = ours or not os.path.isdir(conversation.workspace)
     workspace = link.workspace if here else Path(conversation.workspace)
     warning = ""
@@ -64,15 +64,6 @@ async def review(desk: Desk, conversation: Conversation | None = None) -> None:
     prompts.remember(text)
     desk.dashboard.hide_welcome()
     await driving.send(desk, text)
-
-
-def _built(path: str) -> tuple[Conversation, str]:
-    """Read afresh and in full, whatever the caller had."""
-    try:
-        conversation = Reader(path).read()
-    except Unreadable as error:
-        raise Problem(f"Cannot read the conversation: {error}") from error
-    return conversation, brief(conversation)
 
 
 def _destination(desk: Desk, workspace: Path) -> str:

@@ -8,13 +8,11 @@ from rich.text import Text
 
 from agytui import formats
 from agytui.continuity.dropped import dropped_by
-from agytui.conversations.database import Unreadable
-from agytui.conversations.model import Conversation
-from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.ledger.listing import Listed
 from agytui.ui.dialogs import Picker, Question
 from agytui.ui.flows.desk import Desk
+from agytui.ui.flows.reading import check_kept, read_conversation
 from agytui.ui.history.dropped import DroppedScreen
 from agytui.ui.history.screen import HistoryScreen
 from agytui.ui.history.search import Browsing
@@ -22,7 +20,6 @@ from agytui.ui.lines import marked
 from agytui.ui.pages.page import Page
 from agytui.ui.turn.pane import TurnPane
 
-_DELETED = "This conversation's file was deleted. Only its figures are kept."
 _LOOK_AGAIN = 0.01
 
 
@@ -61,8 +58,7 @@ async def choose_filter(desk: Desk, screen: HistoryScreen) -> None:
 
 async def open_at(desk: Desk, path: str, step: int | None = None) -> bool:
     """In the live-turn view. False if it cannot be shown, in which case the view says why."""
-    if not path:
-        raise Problem(_DELETED)
+    check_kept(path)
     while isinstance(desk.app.screen, Page):
         await desk.app.pop_screen()
     follower, scene = desk.supervisor.follower, desk.scene
@@ -83,7 +79,7 @@ async def open_at(desk: Desk, path: str, step: int | None = None) -> bool:
 
 
 async def dropped(desk: Desk, listed: Listed) -> None:
-    conversation = await _read(listed)
+    conversation = await read_conversation(listed.path)
     if not conversation.compactions:
         raise Problem("This conversation has not been compacted, so nothing was dropped.")
     found = await asyncio.to_thread(dropped_by, conversation)
@@ -108,7 +104,7 @@ async def export(desk: Desk, listed: Listed) -> None:
     from agytui.continuity.env_values import fit_to_share
     from agytui.conversations import markdown
 
-    conversation = await asyncio.to_thread(fit_to_share, await _read(listed))
+    conversation = await asyncio.to_thread(fit_to_share, await read_conversation(listed.path))
     question = "A new Markdown file. Whatever looks like a secret is masked."
     typed = formats.short_path(Path.home() / f"agy-{listed.id[:8]}.md")
     while True:
@@ -120,12 +116,3 @@ async def export(desk: Desk, listed: Listed) -> None:
             question = str(problem)
         else:
             return desk.tell(f"Exported to {formats.short_path(path)}.")
-
-
-async def _read(listed: Listed) -> Conversation:
-    if not listed.path:
-        raise Problem(_DELETED)
-    try:
-        return await asyncio.to_thread(Reader(listed.path).read)
-    except Unreadable as error:
-        raise Problem(f"Cannot read {formats.short_path(listed.path)}: {error}") from error

@@ -5,7 +5,7 @@ import time
 from rich.text import Text
 
 from agytui.errors import Problem
-from agytui.ui.dialogs import Dialog
+from agytui.ui.dialogs import Dialog, text_width
 from agytui.ui.flows.desk import Desk
 from agytui.ui.keymap import checked
 from agytui.ui.lines import wrapped
@@ -21,7 +21,7 @@ async def next_conversation(desk: Desk, step: int) -> None:
 
 
 async def events(desk: Desk) -> None:
-    lines = list(event_lines(desk.app.console, desk.scene, min(desk.app.size.width, 90) - 6, time.time()))
+    lines = list(event_lines(desk.app.console, desk.scene, text_width(desk.app), time.time()))
     await desk.show(Dialog("Events", lines or [Text("None so far.", "muted")]))
 
 
@@ -29,7 +29,7 @@ async def doctor(desk: Desk) -> None:
     from agytui.supervisor.doctor.examination import examine
     from agytui.supervisor.doctor.finding import MARKS
 
-    lines, width = [], min(desk.app.size.width, 90) - 6
+    lines, width = [], text_width(desk.app)
     for finding in await examine(lambda config: checked(config.keys).mistakes):
         head = Text.assemble((f"{MARKS[finding.status]} {finding.check}", _STYLES[finding.status]))
         head.pad_right(_COLUMN - head.cell_len)

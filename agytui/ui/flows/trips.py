@@ -17,7 +17,6 @@ from agytui.continuity.checkpoints.model import Checkpoint
 from agytui.continuity.checkpoints.saving import listed
 from agytui.conversations import database
 from agytui.conversations.model import Conversation, Tool
-from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.supervisor import prompts
 from agytui.supervisor.guard import is_fresh, latest_trip
@@ -26,6 +25,7 @@ from agytui.text import one_line
 from agytui.ui.dialogs import Choice, Dialog
 from agytui.ui.flows import driving
 from agytui.ui.flows.desk import Desk
+from agytui.ui.flows.reading import read_conversation
 
 _SHOWN_CALLS = 6
 _SHOWN_OUTPUT = 3
@@ -84,7 +84,7 @@ async def _on_screen(desk: Desk) -> Conversation:
     written = database.signature(shown.path)
     if written is None or (written.settled and written.modified == shown.modified):
         return shown
-    return await asyncio.to_thread(Reader(shown.path).read)
+    return await read_conversation(shown.path)
 
 
 def _workspace(desk: Desk, conversation: Conversation) -> Path | None:

@@ -11,12 +11,12 @@ from textual.widgets import Input
 from agytui import formats
 from agytui.ledger.search import MAX_LENGTH
 from agytui.supervisor.catalog import SORTS, Order, Row
+from agytui.ui.bursts import Debounce, LineEditor
 from agytui.ui.flows.desk import Desk
 from agytui.ui.history.details import Details
 from agytui.ui.history.rows import columns
 from agytui.ui.history.search import Browsing, Listing, Search
 from agytui.ui.lines import joined
-from agytui.ui.ordering import Debounce, LineEditor
 from agytui.ui.pages import bindings
 from agytui.ui.pages.page import Page
 from agytui.ui.pages.table import Table

@@ -9,10 +9,10 @@ from textual import events
 from textual.app import ComposeResult
 
 from agytui.supervisor.archive import Archive
+from agytui.ui.bursts import ClosesOnce
 from agytui.ui.flows.desk import Desk
 from agytui.ui.key_names import key_name
 from agytui.ui.lines import hint, key_line, spread
-from agytui.ui.ordering import ClosesOnce
 from agytui.ui.pages import bindings
 from agytui.ui.pane import Drawn, Pane
 from agytui.ui.scene import Scene
@@ -46,7 +46,7 @@ class Lines(Pane):
 
 class Page(ClosesOnce[None]):
     CSS_PATH = str(importlib.resources.files("agytui_styles") / "pages.tcss")
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (18, "-medium"), (34, "-tall")]
+    VERTICAL_BREAKPOINTS = [(0, "-lowest"), (9, "-low"), (18, "-medium"), (34, "-tall")]
     BINDINGS = [*bindings.PAGE]
 
     def __init__(self, desk: Desk) -> None:

@@ -10,7 +10,7 @@ from textual.widgets import TextArea
 
 from agytui.supervisor import prompts
 from agytui.text import clean
-from agytui.ui.ordering import Debounce, run_in_order
+from agytui.ui.bursts import Debounce, run_in_order
 from agytui.ui.pane import Pane
 from agytui.ui.prompt.completion import Completion, complete
 from agytui.ui.prompt.line import PromptLine
@@ -23,7 +23,7 @@ _SAVE_SECONDS = 1
 class PromptBox(TextArea):
     BINDINGS = [
         Binding("enter", "send", "Send, or steer a running turn"),
-        Binding("ctrl+j,shift+enter,alt+enter", "new_line", "New line", key_display="^j"),
+        Binding("ctrl+j,shift+enter,alt+enter", "new_line", "New line", key_display="ctrl+j"),
         Binding("up", "recall(-1)", "Earlier prompt"),
         Binding("down", "recall(1)", "Later prompt"),
         Binding("tab", "complete", "Complete an @file or a /command; an @image is attached"),
