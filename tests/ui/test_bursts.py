@@ -51,3 +51,10 @@ async def test_backspace_keeps_its_place_among_the_letters(key, shown):
         await screen.shows(shown)
         burst(screen, *"shx", "backspace", *"op")
         await screen.until(lambda: screen.app.focused.value.endswith("shop"))
+
+
+async def test_a_held_key_shows_its_refusal_once():
+    async with dashboard() as screen:
+        await screen.press("x", "x", "x", "n")
+        await screen.shows("There is no other conversation.")
+        assert screen.text.count("No turn of ours") == 1

@@ -52,6 +52,7 @@ class Desk:
         self.leaving = asyncio.Lock()
         self._alarm = Alarm()
         self._one_dialog = asyncio.Lock()
+        self._toast, self._toast_ends = "", 0.0
         self._lapsed: set[object] = set()
         self._remembered: dict[type, Any] = {}
 
@@ -97,8 +98,11 @@ class Desk:
         return self.driver.link.workspace / os.path.expanduser(typed.strip().strip("'\""))
 
     def tell(self, text: str, level: Level = "info", *, keep: bool = False) -> None:
-        """With `keep`, it stays among the events."""
-        self.app.notify(text, severity=_SEVERITIES[level], markup=False, timeout=3 + len(text) / 25)
+        """With `keep`, it stays among the events. A held key does not pile up the same toast."""
+        now, seconds = time.monotonic(), 3 + len(text) / 25
+        if text != self._toast or now > self._toast_ends:
+            self._toast, self._toast_ends = text, now + seconds
+            self.app.notify(text, severity=_SEVERITIES[level], markup=False, timeout=seconds)
         if keep:
             self._post(notice(level, text))
 

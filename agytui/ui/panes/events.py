@@ -46,7 +46,8 @@ def event_lines(console: Console, scene: Scene, width: int, now: float) -> Itera
             continue
         gist, _, rest = text.partition(" · ")
         if head.cell_len + len(gist) > width:
-            gist = textwrap.wrap(text, max(1, width - head.cell_len), break_on_hyphens=False)[0]
+            room = max(1, width - head.cell_len)
+            gist = textwrap.wrap(text, room, break_on_hyphens=False, break_long_words=False)[0][:room]
             gist = re.sub(r" \S+ →$", "", gist)  # a change of size stays on one line
             rest = text[len(gist) :].lstrip(" ·")
         yield head + Text(gist, style)
