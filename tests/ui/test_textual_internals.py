@@ -98,7 +98,7 @@ async def test_repaints_come_from_our_timer():
         await screen.mount(widget)
         await pilot.pause()
         resumed = asyncio.Event()
-        screen._update_timer.resume = resumed.set
+        vars(screen)["_update_timer"].resume = resumed.set  # there only if Textual has asked for it
         widget.refresh()
         await asyncio.wait_for(resumed.wait(), 10)
 
