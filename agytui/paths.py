@@ -6,6 +6,8 @@ from typing import BinaryIO, Literal
 
 import platformdirs
 
+from agytui.system import files
+
 
 def data_dir() -> Path:
     chosen = os.environ.get("AGYTUI_DATA_DIR")
@@ -48,6 +50,6 @@ def replace_file(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         if target.exists():
             draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        files.replace(draft, target)
     finally:
-        draft.unlink(missing_ok=True)
+        files.remove(draft)

@@ -3,9 +3,11 @@
 import re
 
 MASK = "[hidden]"
+SIGN_IN_TOKEN = r"ya29\.[\w.-]{20,}|1//0[\w-]{30,}"
+"""The shape of Google's access and refresh tokens."""
 # C0 and C1 controls other than newline and tab, text-direction overrides, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_GOOGLE_SECRET = re.compile(r"AIza[\w-]{35}|ya29\.[\w.-]{20,}|1//0[\w-]{30,}", re.ASCII)
+_GOOGLE_SECRET = re.compile(rf"AIza[\w-]{{35}}|{SIGN_IN_TOKEN}", re.ASCII)
 _CONTROL_PICTURES = 0x2400
 _SHORTEST_SECRET = 4
 _secrets: tuple[str, ...] = ()

@@ -11,8 +11,8 @@ from agytui.accounts.proxy import proxy_url
 from agytui.accounts.secrets import read_secret
 from agytui.agy import versions
 from agytui.agy.process import Launch, find_program, version_of
-from agytui.agy.queries import keeps_tokens_apart
-from agytui.agy.settings import read_settings, settings_path
+from agytui.agy.queries import TOKENS_APART, keeps_tokens_apart
+from agytui.agy.settings import setting, settings_path
 from agytui.errors import Problem
 
 _KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL")
@@ -46,11 +46,16 @@ async def launch_for(account: Account) -> Launch:
 async def launch_for_terminal(account: Account) -> Launch:
     """For a run in which the person can sign in or out, which must not reach their main login."""
     launch = await launch_for(account)
-    if account.id != MAIN and not await keeps_tokens_apart(launch):
-        raise Problem(
-            "This agy did not confirm that it keeps sign-ins apart, so it was not started. Your main login is safe."
-        )
+    await check_apart(account, launch)
     return launch
+
+
+async def check_apart(account: Account, launch: Launch, log: str = "") -> None:
+    """Or an added account would silently be the main one. A `log` that says so spares asking."""
+    if account.id != MAIN and TOKENS_APART not in log and not await keeps_tokens_apart(launch):
+        raise Problem(
+            "This agy did not confirm that it keeps sign-ins apart, so it was not used. Your main login is safe."
+        )
 
 
 async def run_on_terminal(launch: Launch, *arguments: str, cwd: Path, log: Path | None = None) -> int:
@@ -72,7 +77,7 @@ async def run_on_terminal(launch: Launch, *arguments: str, cwd: Path, log: Path 
 def check_provider(account: Account) -> None:
     """agy uses a key only with this setting. Without it, it would use a personal sign-in, with other rules."""
     path = settings_path(account.gemini_dir)
-    uses_key = read_settings(path).get("modelProvider") == "gemini"
+    uses_key = setting(account.gemini_dir, "modelProvider") == "gemini"
     if account.kind == "api-key" and not uses_key:
         raise Problem(f'{path} lacks "modelProvider": "gemini", so agy would not use the key.')
     if account.kind == "personal" and uses_key:
@@ -84,8 +89,8 @@ def check_provider(account: Account) -> None:
 
 def environment(account: Account) -> dict[str, str]:
     named = {variable for other in load_accounts() for variable in (other.key_variable, other.proxy_variable)}
-    dropped = {*_KEY_VARIABLES, *_CLOUD_VARIABLES, *named} - {*_KEPT[account.kind]}
-    env = {name: value for name, value in os.environ.items() if name not in dropped}
+    dropped = {*_KEY_VARIABLES, *_CLOUD_VARIABLES, *map(str.upper, named)} - {*_KEPT[account.kind]}
+    env = {name: value for name, value in os.environ.items() if name.upper() not in dropped}  # as Windows reads them
     if account.kind == "api-key":
         env["GEMINI_API_KEY"] = read_secret(account, "API key")
     if account.kind == "cloud":

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from agytui.accounts import rules
 from agytui.accounts.folder import create_folder
 from agytui.accounts.launching import check_provider
-from agytui.accounts.pool import MAIN, Account, Kind, Pool, Trouble, change_account, changing_pool, load_pool
+from agytui.accounts.pool import MAIN, Account, Kind, Pool, change_account, changing_pool, load_pool
 from agytui.accounts.proxy import split_proxy
 from agytui.accounts.readings import forget_reading
 from agytui.accounts.secrets import delete_secret, store_secret
@@ -24,8 +24,9 @@ _NAME_LIMIT = 24
 def add(name: str, kind: Kind, key: str = "", key_variable: str = "") -> Account:
     """An API-key account takes a `key` for the keyring, or the name of the variable that holds it."""
     with changing_pool() as pool:
-        trouble: Trouble = "signed_out" if kind in ("personal", "enterprise") else ""
-        account = Account(os.urandom(4).hex(), _checked_name(pool, name), kind, trouble=trouble)
+        account = Account(os.urandom(4).hex(), _checked_name(pool, name), kind)
+        if account.signs_in:
+            account = replace(account, trouble="signed_out")
         if kind == "api-key":
             account = _with_key(account, key, key_variable)
         create_folder(account)

@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from agytui import system
 from agytui.errors import Problem
 from agytui.paths import data_dir, private_dir, replace_file
+from agytui.system import locks
 
 MAIN = "main"
 FORMAT = 1
@@ -42,6 +42,11 @@ class Account(Struct, frozen=True, omit_defaults=True):
     """Its address, without the password."""
     proxy_password: bool = False
     proxy_variable: str = ""
+
+    @property
+    def signs_in(self) -> bool:
+        """Through agy's own flow, and not by a key or by gcloud."""
+        return self.kind in ("personal", "enterprise")
 
     @property
     def gemini_dir(self) -> Path:
@@ -112,7 +117,7 @@ def changing_pool() -> Iterator[Pool]:
     """Read, change and write the pool, one agytui at a time. An exception leaves it as it was."""
     try:
         folder = private_dir("accounts")
-        with system.exclusive(folder / ".lock"):
+        with locks.exclusive(folder / ".lock"):
             pool = load_pool()
             yield pool
             replace_file(folder / _FILE, msgspec.toml.encode(pool))

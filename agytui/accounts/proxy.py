@@ -1,7 +1,9 @@
 """An account's proxy."""
 
+import asyncio
 from urllib.parse import quote, unquote, urlsplit
 
+from agytui import web
 from agytui.accounts.pool import Account
 from agytui.accounts.secrets import read_secret
 from agytui.errors import Problem
@@ -39,8 +41,8 @@ async def check_proxy(account: Account, url: str = CHECK_URL) -> None:
     if not account.proxy:
         raise Problem(f"{account.name} has no proxy of its own, so the system's settings apply.")
     try:
-        async with httpx.AsyncClient(proxy=proxy_url(account), timeout=_CHECK_SECONDS) as client:
-            (await client.get(url)).raise_for_status()
+        async with await asyncio.to_thread(lambda: web.client(proxy_url(account))) as client:
+            (await client.get(url, timeout=_CHECK_SECONDS)).raise_for_status()
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         cause = clean(str(error)).partition("\n")[0] or type(error).__name__
         raise Problem(f"The proxy {account.proxy} does not work: {cause}") from None

@@ -26,6 +26,13 @@ class Reading(Struct, frozen=True):
     buckets: tuple[Bucket, ...] = ()
     since: float = 0
     """When another e-mail address took over. Earlier quota errors were not this person's."""
+    asked: bool = False
+    """agy got the buckets from Google just then. A status line's can be minutes old."""
+
+    @property
+    def sure_since(self) -> float:
+        """The buckets are no older than this."""
+        return self.at if self.asked else self.at - _LAG_SECONDS
 
     @property
     def quota_at(self) -> float:
@@ -88,11 +95,12 @@ def _merge(old: Reading, new: Reading) -> Reading:
     if new.email and old.email and new.email != old.email:
         return replace(new, since=new.at)
     known = {bucket.id: bucket for bucket in old.buckets}
-    kept = {b.id: known[b.id] for b in new.buckets if b.id in known and _lags(b, new.at, known[b.id], old.at)}
+    doubtful = () if new.asked else new.buckets
+    kept = {b.id: known[b.id] for b in doubtful if b.id in known and _lags(b, new.at, known[b.id], old.at)}
     # agy's first payloads have no quota, and one that only lags is no newer.
     news = new.buckets and not (kept and all(b.id in kept or b == known.get(b.id) for b in new.buckets))
-    at, buckets = (new.at, tuple(kept.get(b.id, b) for b in new.buckets)) if news else (old.at, old.buckets)
-    return Reading(at, new.email or old.email, new.plan or old.plan, buckets, old.since)
+    merged = replace(new, buckets=tuple(kept.get(b.id, b) for b in new.buckets)) if news else old
+    return replace(merged, email=new.email or old.email, plan=new.plan or old.plan, since=old.since)
 
 
 def _lags(new: Bucket, now: float, old: Bucket, old_at: float) -> bool:

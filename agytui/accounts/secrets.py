@@ -105,6 +105,7 @@ def _keyring() -> Iterator["KeyringBackend"]:
 
     try:
         backend = keyring.core.load_env() or keyring.get_keyring()
+        backend = next(iter(getattr(backend, "backends", ())), backend)  # a chain has a priority of its own
         # Lower priorities are the backends that fail, forget or write plain files.
         if backend.priority < 1:
             raise RuntimeError("this system has none")

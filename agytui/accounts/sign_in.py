@@ -1,16 +1,17 @@
 """agy's own sign-in, and what agy says of an account."""
 
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from agytui.accounts import rules
-from agytui.accounts.launching import launch_for_terminal, run_on_terminal
+from agytui.accounts.launching import launch_for, launch_for_terminal, run_on_terminal
 from agytui.accounts.pool import HALTING, MAIN, Account, Trouble, change_account, load_pool
 from agytui.accounts.readings import Reading, load_reading, record_reading
 from agytui.agy.outcomes import Kind, Outcome, Refused
 from agytui.agy.process import Launch, new_log, read_log
 from agytui.agy.queries import list_models, signed_in_as
+from agytui.agy.session import Choice
 from agytui.errors import Problem
 from agytui.paths import private_dir
 
@@ -32,7 +33,7 @@ async def sign_in(account: Account, terminal: Terminal = nullcontext) -> str:
 
     if account.id == MAIN:
         raise Problem("agytui never touches your main login. Open plain agy to sign in there.")
-    if account.kind in ("api-key", "cloud"):
+    if not account.signs_in:
         how = "its API key" if account.kind == "api-key" else "`gcloud auth application-default login`"
         raise Problem(f"{account.name} needs no sign-in in agy: it uses {how}.")
     rules.check_running(load_pool())
@@ -54,12 +55,31 @@ async def sign_in(account: Account, terminal: Terminal = nullcontext) -> str:
         raise
     note_identity(account, said, "")
     if account.kind == "personal":
-        with suppress(Refused):
+        with suppress(Refused), _heeding(account):
             plan, said = await AcpSession.identify(launch, folder)
             note_identity(account, said, plan)
+    rules.check_running(load_pool())
     note_outcome(account, Outcome("done"))
     reading = load_reading(account.id)
     return " · ".join(filter(None, (f"{account.name} is signed in", reading.email, reading.plan)))
+
+
+async def models_of(account: Account) -> tuple[Choice, ...]:
+    """Asks agy, which also tries the sign-in. Raises `Refused`."""
+    rules.check_usable(load_pool(), account)
+    with _heeding(account):
+        return await list_models(await launch_for(account))
+
+
+@contextmanager
+def _heeding(account: Account) -> Iterator[None]:
+    """For a question whose failure is otherwise no news: a suspension or a demand for verification always is."""
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.outcome.kind in HALTING:
+            note_outcome(account, refusal.outcome)
+        raise
 
 
 def note_identity(account: Account, log: str, plan: str) -> None:

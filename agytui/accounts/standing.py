@@ -1,5 +1,6 @@
 """What an account has left, as a pure function of its reading, its quota errors and the clock."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -15,7 +16,9 @@ from agytui.formats import HOUR, MINUTE
 STALE_SECONDS = 30 * MINUTE
 _UNKNOWN_RESET = 15 * MINUTE
 _SAME_RESET = 10 * MINUTE
+_CLEARLY_LEFT = 0.05
 _POOLS = {"gemini": "Gemini", "3p": "Claude", "argon": "Argon"}
+_FAMILY_WORDS = {"gemini", "claude"}
 _WINDOWS = {"5h": "5h", "weekly": "week", "monthly": "month"}
 
 State = Literal["ready", "limited", "spent", "unknown", "disabled"] | Trouble
@@ -44,7 +47,8 @@ class Bar(Struct, frozen=True):
 
     @property
     def pool(self) -> str:
-        return "argon" if "argon" in self.id.lower() else self.id.partition("-")[0]
+        """Its id without the window, so a bucket for one model, as Argon has, is a pool of its own."""
+        return "argon" if "argon" in self.id.lower() else self.id.rpartition("-")[0] or self.id
 
     @property
     def window(self) -> str:
@@ -52,7 +56,7 @@ class Bar(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        usual = self.id in _POOLS or (self.pool in _POOLS and self.window and self.id.count("-") == 1)
+        usual = self.id in _POOLS or (self.pool in _POOLS and self.window)
         return f"{_POOLS[self.pool]} {self.window}".strip() if usual or self.pool == "argon" else self.id
 
 
@@ -61,8 +65,7 @@ def bars(facts: Facts, now: float) -> list[Bar]:
     shown = [_bar(bucket, reading, now) for bucket in reading.buckets]
     for wall in facts.walls:
         pool = pool_of(wall.model, shown)
-        answered = any(at > wall.at and pool_of(model, shown) == pool for model, at in facts.last_replies.items())
-        if not answered and wall.at >= reading.since and now < (wall.resets_at or wall.at + _UNKNOWN_RESET):
+        if now < (wall.resets_at or wall.at + _UNKNOWN_RESET) and not _is_lifted(wall, pool, facts, shown):
             hit = _bar_hit(wall, pool, shown)
             shown = [*(bar for bar in shown if bar.id != hit), Bar(hit, 0, wall.resets_at, True, "error")]
     order = [*_POOLS, *sorted({bar.pool for bar in shown})]
@@ -70,8 +73,11 @@ def bars(facts: Facts, now: float) -> list[Bar]:
 
 
 def pool_of(model: str, shown: Iterable[Bar]) -> str:
-    """Argon draws on the Gemini buckets unless the account has one just for it."""
+    """A model draws on its family's buckets, unless the account has one that names it."""
     name, pools = model.lower(), {bar.pool for bar in shown}
+    words = set(re.findall(r"[a-z]+", name)) - _FAMILY_WORDS
+    if own := [pool for pool in sorted(pools - {*_POOLS}) if words.intersection(pool.lower().split("-"))]:
+        return own[0]
     if "claude" in name or "gpt" in name:
         return "3p"
     if ("argon" in name or "g1-pro" in name) and ("argon" in pools or "gemini" not in pools):
@@ -109,6 +115,15 @@ def _bar(bucket: Bucket, reading: Reading, now: float) -> Bar:
     if ends and now >= (ends if ends > reading.at else reading.at + _UNKNOWN_RESET):
         return Bar(bucket.id, None, None, note="expired")
     return bar
+
+
+def _is_lifted(wall: Wall, pool: str, facts: Facts, shown: Sequence[Bar]) -> bool:
+    """Before its time, as by a new plan or an early reset: the pool has answered since, or a reading has quota."""
+    reading = facts.reading
+    answered = any(at > wall.at and pool_of(model, shown) == pool for model, at in facts.last_replies.items())
+    own = [bucket for bucket in reading.buckets if Bar(bucket.id, None, None).pool == pool]
+    refilled = own and all(not bucket.disabled and (bucket.remaining or 0) > _CLEARLY_LEFT for bucket in own)
+    return answered or wall.at < reading.since or bool(refilled and reading.sure_since > wall.at)
 
 
 def _bar_hit(wall: Wall, pool: str, shown: Sequence[Bar]) -> str:

@@ -7,13 +7,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from agytui import formats, system
+from agytui import formats
 from agytui.accounts.pool import Account
 from agytui.conversations import database, folders
 from agytui.conversations.model import Conversation, Prompt
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
 from agytui.paths import draft_of
+from agytui.system import files, locks
 
 History = list[tuple[int, float]]
 
@@ -46,7 +47,7 @@ def copies(conversation: str, accounts: Iterable[Account]) -> list[Path]:
 def check_closed(paths: Iterable[Path]) -> None:
     """agy does not lock a conversation, and of two that write to one, one side's turns are lost."""
     for path in paths:
-        if system.is_held(path.parents[1] / "presence" / f"{path.stem}.lock") or database.has_writer(str(path)):
+        if locks.is_held(path.parents[1] / "presence" / f"{path.stem}.lock") or database.has_writer(str(path)):
             raise open_elsewhere(path)
 
 
@@ -105,7 +106,7 @@ def _copy(source: Path, target: Path, expected: History) -> None:
         check_closed([source, target])
         for suffix in ("-wal", "-shm"):  # they would be applied to the new file
             Path(f"{target}{suffix}").unlink(missing_ok=True)
-        draft.replace(target)
+        files.replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
 

@@ -6,13 +6,12 @@ agytui is gone, and undoing the change needs no record of ours.
 
 import re
 import shlex
-import sysconfig
 from pathlib import Path
 
-from agytui import system
 from agytui.agy.fields import Json
-from agytui.agy.settings import Change, read_settings, settings_path
+from agytui.agy.settings import Change, read_settings, settings_path, spelled
 from agytui.errors import Problem
+from agytui.system import shell
 
 _MENTIONED = re.compile(r"""agytui(?:\.exe)?["']? +statusline\b""")
 _WORD = r"""(?:'[^']*'|"[^"]*"|[^\s;'"])*"""
@@ -62,33 +61,29 @@ def settings_without_us(gemini_dir: Path) -> Json:
     try:
         return plan_disconnect(gemini_dir).after
     except Problem:
-        return {key: value for key, value in read_settings(settings_path(gemini_dir)).items() if key != "statusLine"}
-
-
-def own_program() -> str:
-    return str(Path(sysconfig.get_path("scripts")) / "agytui")
+        settings = read_settings(settings_path(gemini_dir))
+        return {key: value for key, value in settings.items() if key.lower() != "statusline"}
 
 
 def _status_line(path: Path) -> tuple[Json, Json]:
     settings = read_settings(path)
-    line = settings.get("statusLine") or {}
+    line = spelled(settings, "statusLine", path) or {}
+    for name in ("type", "command", "enabled") if isinstance(line, dict) else ():
+        spelled(line, name, path)
     if not isinstance(line, dict) or not isinstance(line.get("command", ""), str):
         raise Problem(f'{path}: "statusLine" should be an object with a "command" string. Nothing was changed.')
     return settings, line
 
 
 def _command(theirs: Json, arguments: tuple[str, ...]) -> str:
-    program, command = own_program(), theirs.get("command", "")
-    if system.WINDOWS:
-        if command:
-            raise Problem("On Windows agytui cannot share the status line. Remove yours from agy's settings first.")
-        return f"{system.quote(f'{program}.exe', 'statusline', *arguments)} 2>nul & exit 0"
-    ours = f"{system.quote(program, 'statusline', *arguments)} 2>/dev/null"
+    ours, command = shell.quiet_call("statusline", *arguments), theirs.get("command", "")
+    if not command and (theirs.get("enabled") is not False or not shell.HAS_SH):
+        return f"{ours} {shell.ANYWAY}"
+    if not shell.HAS_SH:
+        raise Problem("On Windows agytui cannot share the status line. Remove yours from agy's settings first.")
     if theirs.get("enabled") is False:
-        return f"yours_disabled={system.quote(command)}; {ours} || true"
-    if not command:
-        return f"{ours} || true"
-    return f"yours={system.quote(command)}; {_SHARE}{ours}; exit $code"
+        return f"yours_disabled={shlex.quote(command)}; {ours} {shell.ANYWAY}"
+    return f"yours={shlex.quote(command)}; {_SHARE}{ours}; exit $code"
 
 
 def _without_ours(line: Json) -> Json:

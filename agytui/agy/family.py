@@ -8,8 +8,9 @@ from pathlib import Path
 
 import psutil
 
-from agytui import records, system
+from agytui import records
 from agytui.paths import data_dir
+from agytui.system import processes
 
 MARK = "AGYTUI_RUN"
 """The variable that every member inherits."""
@@ -55,7 +56,7 @@ class Family:
         since = self._seen_whole_at - _START_ERROR
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                near = system.session_of(process.pid) == self._leader or (sudden and process.create_time() >= since)
+                near = processes.session_of(process.pid) == self._leader or (sudden and process.create_time() >= since)
                 if near and process.environ().get(MARK) == self._mark:
                     self._members = self._members | {process}
         self.note()

@@ -2,17 +2,13 @@
 
 from pathlib import Path
 
-from agytui import system
-from agytui.agy.connect import own_program
 from agytui.agy.fields import Json
 from agytui.agy.hook_call import EVENT, TIMEOUT_SECONDS
 from agytui.agy.settings import Change, read_settings
 from agytui.errors import Problem
+from agytui.system import shell
 
 _NAME = "agytui"
-# agy may give the command to a shell or only split it into words, so it brings its own shell. That outlives agytui.
-_POSIX = "/bin/sh -c '\"$0\" hook 2>/dev/null; exit 0' "
-_WINDOWS = '.exe" hook 2>nul & exit 0"'
 
 
 def hooks_path(gemini_dir: Path) -> Path:
@@ -29,7 +25,7 @@ def plan_hook(gemini_dir: Path) -> Change:
     hooks, entry = _entry(path)
     handlers = entry.get(EVENT, [])
     written = next(filter(_is_ours, handlers), {"type": "command", "command": "", "timeout": TIMEOUT_SECONDS})
-    ours = {**written, "command": _command()}
+    ours = {**written, "command": shell.hook_call()}
     others = [handler for handler in handlers if not _is_ours(handler)]
     after = {**entry, EVENT: handlers if ours in handlers else [*others, ours]}
     if entry.get("enabled") is False:
@@ -60,10 +56,4 @@ def _entry(path: Path) -> tuple[Json, Json]:
 
 def _is_ours(handler: object) -> bool:
     command = handler.get("command") if isinstance(handler, dict) else None
-    return isinstance(command, str) and (command.startswith(_POSIX) or command.endswith(_WINDOWS))
-
-
-def _command() -> str:
-    if system.WINDOWS:
-        return f'cmd /d /s /c ""{own_program()}{_WINDOWS}'
-    return _POSIX + system.quote(own_program())
+    return isinstance(command, str) and shell.is_hook_call(command)

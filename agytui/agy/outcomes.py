@@ -58,7 +58,7 @@ HEADLINES: dict[Kind, str] = {
     "denied": "A tool was not allowed, which ended the turn",
     "tripped": "A breaker stopped the turn",
     "quota": "Out of quota",
-    "capacity": "Google has no capacity right now; your quota is not affected",
+    "capacity": "Google has no capacity right now; try again in a moment",
     "network": "agy could not reach Google; check the network or the proxy",
     "signed_out": "This account is signed out",
     "eligibility": "Google says that this account or region is not eligible",

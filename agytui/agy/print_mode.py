@@ -14,7 +14,7 @@ from agytui.agy.outcomes import Outcome, classify
 from agytui.agy.process import TOO_LONG, Launch, Process
 from agytui.agy.queries import list_models
 from agytui.agy.session import Choice, Listener, Option
-from agytui.agy.settings import read_settings, settings_path
+from agytui.agy.settings import setting
 from agytui.agy.stream import Stream
 from agytui.conversations.model import Status
 from agytui.conversations.tools import OUTPUT_LIMIT, describe_tool, excerpt
@@ -38,10 +38,9 @@ class PrintSession:
         self._listener = listener
         self._cancelled = False
         # With no flag, a newer agy starts in Auto. The flag has no value for the mode that asks.
-        saved = read_settings(settings_path(launch.gemini_dir)).get("agentMode")
-        mode = (
-            "plan" if saved == "plan" else "accept-edits" if launch.version >= versions.AUTO_BY_DEFAULT or saved else ""
-        )
+        saved = setting(launch.gemini_dir, "agentMode")
+        mode = "accept-edits" if saved or launch.version >= versions.AUTO_BY_DEFAULT else ""
+        mode = "plan" if saved == "plan" else mode
         self.options = {"mode": Option("mode", mode, tuple(Choice(name, name) for name in MODES))}
 
     async def open(self, conversation: str) -> None:
@@ -77,7 +76,9 @@ class PrintSession:
         finally:
             await process.stop(_SHUTDOWN_SECONDS if turn.result else 0 if turn.over else 1)
             self.process = None
-        return Outcome("cancelled") if self._cancelled else turn.outcome(process.code, process.stderr, process.log())
+        if self._cancelled:
+            return Outcome("cancelled")
+        return turn.outcome(None if process.was_ended and turn.result else process.code, process.stderr, process.log())
 
     async def cancel(self) -> None:
         self._cancelled = True

@@ -14,6 +14,7 @@ from agytui.agy.family import MARK, Family, new_mark
 from agytui.agy.hook_call import DRIVEN
 from agytui.errors import Problem
 from agytui.paths import draft_of, private_dir
+from agytui.system import processes
 from agytui.text import clean
 
 LINE_LIMIT = 64 * 2**20
@@ -21,6 +22,8 @@ TOO_LONG = f"agy sent a line over the limit of {LINE_LIMIT >> 20} MiB"
 QUICK_SECONDS = 45
 _GRACE_SECONDS = 3
 _KEPT_BYTES = 2**18
+_NO_UPDATER = {"AGY_CLI_DISABLE_AUTO_UPDATE": "true"}
+"""It replaces the program in place, and we end whatever agy starts."""
 
 Version = tuple[int, ...]
 _versions: dict[tuple[str, int], Version] = {}
@@ -37,10 +40,9 @@ class Launch:
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def command(self, arguments: tuple[str, ...], log: Path | None = None) -> list[str]:
-        """Top-level flags go before a subcommand, and `acp` has a log flag of its own."""
-        logged = [f"--log-file={log}"] if log else []
-        words = [*arguments, *logged] if arguments[:1] == ("acp",) else [*logged, *arguments]
-        return [self.program, *self.flags, *words]
+        """Flags go before a subcommand, except that `acp` has its own of the same names."""
+        flags = [*self.flags, f"--log-file={log}"] if log else self.flags
+        return [self.program, *arguments, *flags] if arguments[:1] == ("acp",) else [self.program, *flags, *arguments]
 
 
 class Finished(NamedTuple):
@@ -53,11 +55,12 @@ class Finished(NamedTuple):
 
 def find_program() -> str:
     named = os.environ.get("AGYTUI_AGY")
-    found = (
-        shutil.which(os.path.expanduser(named))
-        if named
-        else shutil.which("agy") or shutil.which("agy", path=Path.home() / ".local" / "bin")
-    )
+    if not named:
+        found = processes.find("agy") or processes.find("agy", str(Path.home() / ".local" / "bin"))
+    elif os.path.dirname(named):
+        found = shutil.which(os.path.expanduser(named))
+    else:
+        found = processes.find(named)
     if not found:
         where = f"AGYTUI_AGY names {named}, which cannot be run" if named else "agy is not on the PATH"
         raise Problem(f"{where}. Install the Antigravity CLI, or set AGYTUI_AGY to its program.")
@@ -103,6 +106,8 @@ class Process:
         self._stderr = b""
         self._draining = asyncio.create_task(self._drain(process.stderr))
         self.family = Family.founded(mark, process.pid)
+        self.was_ended = False
+        """We signalled it, so its exit code tells nothing."""
         self._stopping: asyncio.Task[None] | None = None
 
     @classmethod
@@ -116,9 +121,9 @@ class Process:
                 stdout=pipe,
                 stderr=pipe,
                 cwd=cwd,
-                env={**launch.env, MARK: mark, DRIVEN: "1"},
+                env={**launch.env, **_NO_UPDATER, MARK: mark, DRIVEN: "1"},
                 limit=LINE_LIMIT,
-                start_new_session=True,
+                **processes.APART,
             )
         except OSError as error:
             raise Problem(f"Cannot start agy: {error.filename or launch.program}: {error.strerror}") from error
@@ -147,6 +152,7 @@ class Process:
         self.family.note()
         self.stdin.close()
         await self._until_exit(patience)
+        self.was_ended = self.code is None
         if self.code != 0:
             self.family.note_strays(sudden=(self.code or 0) < 0 or b"panic:" in self._stderr)
         for kill in (False, True):

@@ -10,9 +10,11 @@ from agytui.agy.outcomes import Outcome, Refused, classify
 from agytui.agy.process import Finished, Launch, run_quickly
 from agytui.agy.quota import Bucket, usage_buckets
 from agytui.agy.session import Choice
-from agytui.agy.settings import read_settings, settings_path
+from agytui.agy.settings import setting
 from agytui.errors import Problem
 
+TOKENS_APART = "Using file-based token storage"
+"""In the log of a run that keeps its sign-in in its own folder."""
 _WHO = re.compile(
     r"applyAuthResult: email=([^\s,]+), authMethod=(\w+)|authenticated successfully as (\S+?)\.?$", re.MULTILINE
 )
@@ -33,7 +35,7 @@ async def list_models(launch: Launch) -> tuple[Choice, ...]:
 async def keeps_tokens_apart(launch: Launch) -> bool:
     """Whether agy, started this way, says that it keeps the sign-in in its folder instead of the shared keyring."""
     done = await run_quickly(launch, "models")
-    return done.code != 2 and "Using file-based token storage" in done.log
+    return done.code != 2 and TOKENS_APART in done.log
 
 
 def signed_in_as(log: str) -> tuple[str, str]:
@@ -49,7 +51,7 @@ async def ask_quota(launch: Launch) -> tuple[Bucket, ...]:
     if done is None or (done.code == 2 and "unexpected argument" in done.stderr):
         if launch.version < versions.FREE_SLASH_COMMANDS:
             raise Problem("This agy would send /usage to the model as a paid prompt. Run `agy update`.")
-        if read_settings(settings_path(launch.gemini_dir)).get("disableSlashCommands"):
+        if setting(launch.gemini_dir, "disableSlashCommands"):
             raise Problem("With disableSlashCommands set, this agy would send /usage to the model. Run `agy update`.")
         done = await run_quickly(launch, "-p", "/usage", "--output-format", "json")
     reply: Json = {}

@@ -5,8 +5,9 @@ import difflib
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from agytui.agy.fields import Json, child, parse_object
+from agytui.agy.fields import Json, parse_object
 from agytui.conversations.folders import data_folder
 from agytui.errors import Problem
 from agytui.paths import replace_file
@@ -61,7 +62,22 @@ def _dump(settings: Json) -> str:
     return json.dumps(settings, indent=2, ensure_ascii=False)
 
 
+def spelled(settings: Json, name: str, path: Path) -> Any:
+    """One key's value, or None. Whether agy honours it in another letter case is not known, so that is a `Problem`."""
+    for key in settings:
+        if key != name and key.casefold() == name.casefold():
+            raise Problem(f'{path} has "{clean(key)}", which agy spells "{name}". Rename it there.')
+    return settings.get(name)
+
+
+def setting(gemini_dir: Path, name: str) -> Any:
+    path = settings_path(gemini_dir)
+    return spelled(read_settings(path), name, path)
+
+
 def spends_credits(gemini_dir: Path) -> bool:
     """Whether agy goes on with paid credits when the quota is spent. Either of two settings turns that on."""
-    shared = child(read_settings(gemini_dir / "config" / "config.json"), "userSettings")
-    return bool(read_settings(settings_path(gemini_dir)).get("useG1Credits") or shared.get("useAiCredits"))
+    path = gemini_dir / "config" / "config.json"
+    shared = spelled(read_settings(path), "userSettings", path)
+    in_shared = isinstance(shared, dict) and spelled(shared, "useAiCredits", path)
+    return bool(setting(gemini_dir, "useG1Credits") or in_shared)

@@ -1,6 +1,7 @@
 """The `agytui` command: one module a subcommand, each importing only what it needs."""
 
 import gc
+import io
 import os
 import sys
 
@@ -23,4 +24,7 @@ def main() -> None:
         case _:
             from agytui.cli.group import agytui
 
-            agytui(prog_name="agytui")
+            for stream in (sys.stdout, sys.stderr):
+                if isinstance(stream, io.TextIOWrapper):
+                    stream.reconfigure(encoding="utf-8", errors=stream.errors)
+            agytui(prog_name="agytui", windows_expand_args=False)  # or `$KEY` in a prompt would become the key

@@ -6,7 +6,6 @@ from typing import get_args
 
 import click
 
-from agytui import system
 from agytui.accounts import manage, rules, wording
 from agytui.accounts.launching import launch_for_terminal
 from agytui.accounts.pool import Account, Kind, change_account, load_pool
@@ -16,6 +15,7 @@ from agytui.accounts.refresh import refresh_quota
 from agytui.accounts.sign_in import sign_in
 from agytui.cli.output import json_option, print_json, print_table
 from agytui.errors import Problem
+from agytui.system import processes
 
 named = click.argument("account", metavar="NAME", callback=lambda _context, _argument, name: load_pool().find(name))
 variable_option = click.option(
@@ -218,4 +218,4 @@ def clear(account: Account) -> None:
 def exec_(account: Account, arguments: tuple[str, ...]) -> None:
     """Open plain agy as this account. ARGUMENTS go to agy."""
     launch = asyncio.run(launch_for_terminal(account))
-    system.become(launch.command(arguments[1:] if arguments[:1] == ("--",) else arguments), launch.env)
+    processes.become(launch.command(arguments[1:] if arguments[:1] == ("--",) else arguments), launch.env)

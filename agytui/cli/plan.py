@@ -67,14 +67,10 @@ def command(
 def _list_models(account: Account) -> None:
     import asyncio
 
-    from agytui.accounts.launching import launch_for
-    from agytui.agy.queries import list_models
+    from agytui.accounts.sign_in import models_of
     from agytui.agy.session import Option
 
-    async def ask() -> Option:
-        return Option("model", "", await list_models(await launch_for(account)))
-
-    plan_store.remember_models(account.id, {"model": asyncio.run(ask())})
+    plan_store.remember_models(account.id, {"model": Option("model", "", asyncio.run(models_of(account)))})
 
 
 def _notes(fit: Fit) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from agytui import formats, system
+from agytui import formats
 from agytui.accounts import rules
 from agytui.accounts.pool import Account, load_pool
 from agytui.accounts.secrets import mask_secrets
@@ -23,6 +23,7 @@ from agytui.supervisor.events import Event, Noticed, Streamed
 from agytui.supervisor.leftovers import clear_leftovers
 from agytui.supervisor.planner import record_outcome
 from agytui.supervisor.unattended_plan import clear
+from agytui.system import processes
 
 EXIT_CODES: dict[Kind, int] = {
     "done": 0,
@@ -102,7 +103,7 @@ def command(
         for note in cleared.notes:
             warn(note)
         driver.link.wanted = {name: value for name, value in (("model", cleared.model), ("mode", mode)) if value}
-        for number in (signal.SIGINT, *system.STOP_SIGNALS):
+        for number in (signal.SIGINT, *processes.STOP_SIGNALS):
             signal.signal(number, lambda *_: asyncio.run_coroutine_threadsafe(driver.cancel(), loop))
         try:
             ended = await driver.submit(text, longest_wait=5 * formats.HOUR if wait else 0)

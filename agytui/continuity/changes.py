@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable
 from typing import Literal
-from urllib.parse import unquote
 
 from msgspec import Struct
 
 from agytui import formats
 from agytui.conversations.model import Conversation, Status, Step, Tool
+from agytui.system.files import path_from_uri
 
 State = Literal["same", "changed", "missing"]
 _WRITE_SECONDS = 1
@@ -56,8 +56,7 @@ def _tools(steps: Iterable[Step], *actions: str) -> list[Tool]:
 def _by_file(tools: Iterable[Tool], workspace: str) -> list[Touched]:
     grouped: dict[str, list[Tool]] = {}
     for tool in tools:
-        target = unquote(tool.target.removeprefix("file://")) if tool.target.startswith("file://") else tool.target
-        path = os.path.normpath(os.path.join(workspace, target))
+        path = os.path.normpath(os.path.join(workspace, path_from_uri(tool.target)))
         grouped[path] = grouped.pop(path, [])
         grouped[path].append(tool)
     return [

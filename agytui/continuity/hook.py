@@ -17,10 +17,11 @@ from agytui.continuity.breakers import Finding
 from agytui.continuity.hook_memory import Memory
 from agytui.continuity.trail import News, Trail, fetch, follow
 from agytui.conversations import database, folders
-from agytui.text import hide
+from agytui.errors import Problem
 
 _CATCH_UP_PAUSES = (0.01, 0.03, 0.06)
 _SAVING_SECONDS = 15
+_KEYRING_SECONDS = 2
 _WAY_ON = "Send any prompt to go on, or say what to try instead. To undo its edits, open agytui and press T."
 
 
@@ -84,9 +85,12 @@ def _catch_up(memory: Memory, path: str | None, steps: int) -> Finding | None:
 
 def _save(call: Invocation, reason: str) -> str:
     """Gives a sentence on how it went. A workspace that takes too long is left, so that agy can go on."""
+    from agytui.accounts.pool import load_accounts
+    from agytui.accounts.secrets import mask_secrets
     from agytui.continuity.trips import save
 
-    hide(os.environ.get("GEMINI_API_KEY", ""))  # agy's own, if it has one; the keyring could keep agy waiting
+    with suppress(Problem):
+        mask_secrets(load_accounts(), _KEYRING_SECONDS)
     said: list[str] = []
 
     def work() -> None:

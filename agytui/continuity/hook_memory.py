@@ -8,11 +8,12 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from agytui import records, system
+from agytui import records
 from agytui.config.guarding import Breakers
 from agytui.continuity.trail import Trail
 from agytui.formats import DAY
 from agytui.paths import config_path, private_dir
+from agytui.system import locks
 
 _KEPT_SECONDS = 90 * DAY
 
@@ -40,7 +41,7 @@ class Memory(Struct):
 def locked(conversation: str) -> Iterator[Path]:
     """The conversation's memory file, for one hook at a time."""
     folder = private_dir("hook")
-    with system.exclusive(folder / f"{conversation}.lock"):
+    with locks.exclusive(folder / f"{conversation}.lock"):
         yield folder / f"{conversation}.json"
 
 

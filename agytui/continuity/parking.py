@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from agytui import system
 from agytui.errors import Problem
 from agytui.paths import data_dir, private_dir, replace_file
+from agytui.system import locks
 
 _FILE = "parked.json"
 
@@ -73,7 +73,7 @@ def _same_work(task: Parked, conversation: str, draft: str) -> bool:
 @contextmanager
 def _changing() -> Iterator[list[Parked]]:
     try:
-        with system.exclusive(private_dir() / "parked.lock"):
+        with locks.exclusive(private_dir() / "parked.lock"):
             tasks = parked_tasks()
             yield tasks
             replace_file(data_dir() / _FILE, msgspec.json.encode(tasks))

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from agytui import records, system
+from agytui import records
 from agytui.agy.session import Option
 from agytui.config.planning import Budgets
 from agytui.continuity.habits import Sent
 from agytui.continuity.models import Model, from_options
 from agytui.errors import Problem
 from agytui.paths import data_dir, private_dir
+from agytui.system import locks
 
 _FOLDER = "planning"
 _JOURNAL_LENGTH = 400
@@ -45,7 +46,7 @@ def journal() -> tuple[Sent, ...]:
 
 
 def add_to_journal(sent: Sent) -> None:
-    with suppress(OSError), system.exclusive(private_dir(_FOLDER) / ".lock"):
+    with suppress(OSError), locks.exclusive(private_dir(_FOLDER) / ".lock"):
         records.save(_path("journal"), (*journal(), sent)[-_JOURNAL_LENGTH:])
 
 

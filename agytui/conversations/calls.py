@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from agytui.conversations import schema_pb2 as pb
 from agytui.conversations.generations import Generation, split_attempts, window_used
-from agytui.conversations.model import IN_FLIGHT, Call, CallKind, Checkpoint, Step, StepType, Usage
+from agytui.conversations.model import IN_FLIGHT, Call, CallKind, Checkpoint, Status, Step, StepType, Usage
 from agytui.conversations.steps import seconds
 
 _REPLY = int(StepType.REPLY)
@@ -40,7 +40,8 @@ def join_calls(generations: Sequence[Generation], marks: Mapping[int, Mark], ste
         for own in generation.steps:
             if (mark := marks.get(own)) and mark.kind == _REPLY:
                 index, at, serial = own, mark.at, own
-                unmatched.pop(own, None)
+                if generation.usage or generation.failed_attempts:
+                    unmatched.pop(own, None)
                 break
         else:  # no reply came, so it takes the place and time of the one before
             serial = -number - 1
@@ -57,6 +58,14 @@ def join_calls(generations: Sequence[Generation], marks: Mapping[int, Mark], ste
     if _input_includes_cache(generations):
         return [replace(call, usage=replace(call.usage, input=_uncached(call.usage))) for call in calls]
     return calls
+
+
+def is_blank(generation: Generation, marks: Mapping[int, Mark]) -> bool:
+    """It gave a whole reply, or says nothing at all, and yet has no prompt tokens."""
+    if generation.error or (generation.usage.prompt if generation.usage else generation.failed_attempts):
+        return False
+    own = (mark for index in generation.steps if (mark := marks.get(index)))
+    return not (generation.steps or generation.model) or any(m.kind == _REPLY and m.status == Status.DONE for m in own)
 
 
 def _serial(response_id: bytes, step: int, attempt: int) -> int:

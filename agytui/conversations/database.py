@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from agytui import system
 from agytui.errors import Problem
+from agytui.system import files, locks
 
 T = TypeVar("T")
 
@@ -28,6 +28,11 @@ _open_files = threading.Lock()
 
 class Unreadable(Problem):
     """A conversation file that cannot be read; the message is the cause."""
+
+
+def is_not_understood(cause: str) -> bool:
+    """Whether a file's trouble is in its contents, where a newer agytui may do better, and not in getting at them."""
+    return "unknown format" in cause or "could not be decoded" in cause
 
 
 class Signature(NamedTuple):
@@ -70,7 +75,7 @@ def has_writer(path: str) -> bool | None:
     """Whether a process has the database open. A run that died leaves its -shm file with no lock on it."""
     try:
         with _open_files:
-            return system.is_locked(path + "-shm", _IN_USE_BYTE)
+            return locks.is_locked(path + "-shm", _IN_USE_BYTE)
     except OSError:
         return None
 
@@ -121,7 +126,7 @@ def _connect(path: str, before: Signature | None) -> Iterator[sqlite3.Connection
         raise Unreadable("empty file (0 bytes)")
     if before.wal_size and os.path.exists(path + "-shm"):
         # While we hold the reader's lock agy cannot delete the side files, so SQLite will not create them anew.
-        with _open_files, system.shared_lock(path, *_SHARED_RANGE):
+        with _open_files, locks.shared_lock(path, *_SHARED_RANGE):
             if not (os.path.exists(path + "-wal") and os.path.exists(path + "-shm")):
                 raise _Changed
             with _open(path, "mode=ro&readonly_shm=1") as db:
@@ -138,7 +143,7 @@ def _connect(path: str, before: Signature | None) -> Iterator[sqlite3.Connection
 
 
 def _open(path: str, options: str) -> closing[sqlite3.Connection]:
-    uri = f"{Path(path).absolute().as_uri()}?{options}"
+    uri = f"{files.sqlite_uri(path)}?{options}"
     return closing(sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None))
 
 

@@ -1,18 +1,16 @@
 """Reads a conversation file, and on later reads only what can have changed."""
 
-import re
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
-from urllib.parse import unquote
 
 from google.protobuf.message import DecodeError
 
 from agytui.conversations import database
 from agytui.conversations import schema_pb2 as pb
-from agytui.conversations.calls import Mark, decode_mark, join_calls
+from agytui.conversations.calls import Mark, decode_mark, is_blank, join_calls
 from agytui.conversations.columns import DATA, HEAD, METADATA, PAYLOAD, UNFINISHED
 from agytui.conversations.compactions import find_compactions
 from agytui.conversations.folders import id_of
@@ -31,6 +29,7 @@ from agytui.conversations.model import (
     StepType,
 )
 from agytui.conversations.steps import decode_step
+from agytui.system.files import path_from_uri
 from agytui.text import clean, one_line
 
 T = TypeVar("T")
@@ -57,6 +56,8 @@ class _Rows:
     marks: dict[int, Mark]
     generations: dict[int, Generation]
     damaged: set[tuple[str, int]]
+    blank: int = 0
+    """How many finished calls have no size: no request is empty, so their figures are in fields that we do not know."""
     uncounted: bool = True
     """The marks or the generations have changed since the calls were worked out."""
 
@@ -89,6 +90,7 @@ class Reader:
             rows.uncounted = False
             generations = list(rows.generations.values())
             calls = _calls(rows, generations)
+            rows.blank = sum(is_blank(generation, rows.marks) for generation in generations)
             self._figures = tuple(calls), tuple(find_compactions(generations, rows.marks, rows.steps.values(), calls))
 
         name = id_of(self.path)
@@ -110,7 +112,7 @@ class Reader:
             finished_at_step=turn_end.last_step if turn_end else -1,
             modified=modified,
             writer=writer,
-            damaged_rows=len(rows.damaged),
+            damaged_rows=len(rows.damaged) + rows.blank,
             turns=tuple(index for (index,) in db.execute(_PROMPTS)),
         )
         self._rows = rows
@@ -192,6 +194,12 @@ def read_prompts(path: str, indexes: Iterable[int]) -> dict[int, Prompt]:
     return {step.index: step for step in steps if isinstance(step, Prompt)}
 
 
+def parent_in(db: sqlite3.Connection) -> str | None:
+    """Empty for a conversation that is nobody's subagent. None while agy has not written that yet."""
+    about = _newest(db, "trajectory_metadata_blob", pb.Trajectory.FromString)
+    return None if about is None else clean(about.parent)
+
+
 def closing_failure(db: sqlite3.Connection) -> Failure | None:
     """The last step, if it is an error."""
     for row in db.execute(f"{_STEPS} WHERE idx = (SELECT max(idx) FROM steps) AND step_type = {StepType.FAILURE:d}"):
@@ -225,5 +233,5 @@ def _title(steps: tuple[Step, ...], about: pb.Trajectory) -> str:
 
 def _workspace(about: pb.Trajectory) -> str:
     uri = next(filter(None, (*(workspace.uri for workspace in about.workspaces), *about.workspace_uris)), b"")
-    path = clean(re.sub(r"^file://(/(?=[A-Za-z]:))?", "", unquote(uri)))
+    path = clean(path_from_uri(uri.decode(errors="replace")))
     return path[:4096].replace("\n", "\N{SYMBOL FOR LINE FEED}").replace("\t", "\N{SYMBOL FOR HORIZONTAL TABULATION}")

@@ -9,9 +9,13 @@ from pathlib import Path
 
 import watchfiles
 
+from agytui.conversations.sweep import Sweep
+from agytui.system import files
+
 _RESTART_SECONDS = 0.5
 _STEP_MS = 50  # it wakes this often even when nothing changes
 _DEBOUNCE_MS = 40
+_SWEEP_MS, _QUIET_MS = 250, 5000
 _FILES = (".db", ".db-wal", ".json")
 _FOLDER_LISTS = ".toml"
 
@@ -26,6 +30,8 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
     polling = False
     while True:
         watched, stop = _resolved(folders()), threading.Event()
+        # watchfiles' own polling compares whole seconds, and so misses a second write within one.
+        sweep = Sweep(watched) if polling or not files.REPORTS_EVERY_WRITE else None
         events = watchfiles.awatch(
             *watched,
             watch_filter=lambda _, path: not path.endswith("-shm"),
@@ -33,7 +39,8 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
             debounce=_DEBOUNCE_MS,
             stop_event=stop,
             recursive=False,
-            force_polling=polling or None,
+            force_polling=polling,
+            rust_timeout=_SWEEP_MS if sweep else _QUIET_MS,
             ignore_permission_denied=True,
             yield_on_timeout=True,
         )
@@ -44,14 +51,18 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
                 yield None
                 same = _resolved(folders()) == watched
                 while same:
-                    changes = await asyncio.shield(upcoming)  # its thread ends only on `stop`, or after 5 s
+                    changes = await asyncio.shield(upcoming)  # its thread ends only on `stop`, or its timeout
                     paths = {path for _, path in changes}
                     # A folder that was deleted has lost its watch, even if it is back by now.
                     if any(change == watchfiles.Change.deleted and Path(path) in watched for change, path in changes):
                         break
                     upcoming = asyncio.ensure_future(anext(events))
-                    if known := {path for path in paths if path.endswith((*_FILES, _FOLDER_LISTS))}:
-                        yield {_as_given(path, watched).removesuffix("-wal") for path in known}
+                    known = {path for path in paths if path.endswith((*_FILES, _FOLDER_LISTS))}
+                    known = {_as_given(path, watched).removesuffix("-wal") for path in known}
+                    if sweep:
+                        known |= await asyncio.to_thread(sweep.changed, known)
+                    if known:
+                        yield known
                     only_files = bool(paths) and all(path.endswith(_FILES) for path in paths)
                     same = only_files or _resolved(folders()) == watched
             except* (FileNotFoundError, RuntimeError):  # a folder has gone, or a file's name is not UTF-8

@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from agytui import system
 from agytui.errors import Problem
+from agytui.system import shell
 
 _STOP_SECONDS = 10
 
 
 def missing_engine() -> str:
     """Says how to get the demo, if it is not installed."""
-    if system.WINDOWS:
+    if not shell.HAS_SH:
         return "The demo needs Linux or macOS."
     if importlib.util.find_spec("aiohttp") and importlib.util.find_spec("google.antigravity"):
         return ""

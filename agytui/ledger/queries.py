@@ -8,8 +8,10 @@ from agytui.accounts.pool import Account
 from agytui.accounts.readings import load_reading
 from agytui.accounts.standing import Facts
 from agytui.agy.walls import Wall
+from agytui.conversations.database import is_not_understood, signature
 from agytui.conversations.model import Usage
-from agytui.formats import DAY
+from agytui.errors import Problem
+from agytui.formats import DAY, short_path
 
 WALL_MEMORY = 8 * DAY
 """No quota window is longer than a week."""
@@ -77,7 +79,11 @@ def subagent_usage(db: sqlite3.Connection, conversation: str) -> Usage:
 
 
 def spent_today(db: sqlite3.Connection, account: str, now: float) -> int:
-    """Tokens in the last 24 hours."""
+    """Tokens in the last 24 hours. A file that is not understood may hold any number, and is a `Problem`."""
+    for raw, cause in db.execute("SELECT path, problem FROM files WHERE account = ? AND problem != ''", (account,)):
+        written = signature(path := os.fsdecode(raw))
+        if is_not_understood(cause) and written and written.modified > now - DAY:
+            raise Problem(f"The spending cap cannot be held, since {short_path(path)} is not understood: {cause}.")
     query = "SELECT total(input + cache_read + output) FROM calls WHERE at > ? AND account = ?"
     return int(db.execute(query, (now - DAY, account)).fetchone()[0])
 

@@ -8,10 +8,10 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from agytui import system
 from agytui.errors import Problem
 from agytui.ledger.migrations import MIGRATIONS, TEXT_MIGRATIONS, migrate
 from agytui.paths import data_dir, private_dir
+from agytui.system import locks
 
 T = TypeVar("T")
 
@@ -74,6 +74,11 @@ def _open(store: _Store) -> Iterator[sqlite3.Connection]:
 
 
 def _connect(store: _Store, path: Path) -> tuple[sqlite3.Connection, int]:
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise Problem(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and agytui needs 3.35. "
+            "Install it again with `uv tool install --managed-python`."
+        )
     with _explained(store, path, None):
         if not path.exists():
             private_dir()
@@ -109,7 +114,7 @@ def _explained(store: _Store, path: Path, inode: int | None) -> Iterator[None]:
 
 
 def _put_away(store: _Store, path: Path, inode: int | None) -> None:
-    with system.exclusive(path.with_name(".repair.lock")):
+    with locks.exclusive(path.with_name(".repair.lock")):
         if not path.exists() or path.stat().st_ino != inode:  # another agytui was first
             return
         kept = path.with_name(f"damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.db")

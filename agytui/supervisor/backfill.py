@@ -5,14 +5,11 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-import psutil
-
 from agytui.accounts.pool import load_accounts
 from agytui.errors import Problem
 from agytui.ledger import indexer
 from agytui.ledger.store import once_more_if_damaged, open_ledger
-
-_NICE = 15
+from agytui.system import processes
 
 
 async def backfill(progress: indexer.Progress) -> None:
@@ -43,7 +40,7 @@ async def _run(module: str, progress: indexer.Progress) -> None:
 
 def serve(work: Callable[[indexer.Progress], None]) -> None:
     """The worker's side. If the dashboard is killed, the next word of progress ends it."""
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(_NICE, psutil.Process().nice())))
+    processes.give_way()
     try:
         once_more_if_damaged(lambda: work(lambda done, total: print(done, total, flush=True)))
     except Problem as problem:

@@ -1,12 +1,15 @@
 """Learns of a trip while its turn still runs: one that we drive, and one that we only watch."""
 
 import asyncio
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from agytui.agy.stream import Stream
+from agytui.config.guarding import Breakers
 from agytui.config.loading import current_config
 from agytui.continuity import trips
 from agytui.continuity.breakers import Finding, Watch, findings
@@ -18,6 +21,7 @@ from agytui.supervisor.events import Happening, Viewed
 from agytui.supervisor.wake import Wake
 
 _PULSE = 0.25
+_SUBAGENT_PULSE = 1.0
 _SECOND_LOOK = 0.03
 _FRESH_SECONDS = 60
 
@@ -26,20 +30,27 @@ class Guard:
     """Stands by one driven turn.
 
     The file has all that the rules need, but can be behind. ACP's stream has commands with their exit codes, so a
-    repeated failure is caught there first. It abridges other results, and print mode's has no exit codes at all.
+    repeated failure is caught there first. It abridges other results, print mode's has no exit codes at all, and
+    neither has a subagent's steps.
     """
 
-    def __init__(self, stream: Stream, path: Callable[[], Path | None], after: int) -> None:
+    def __init__(
+        self, stream: Stream, path: Callable[[], Path | None], after: int, subagents: Callable[[], Iterable[str]]
+    ) -> None:
         """`after` is the last step stored before this turn. Trips up to there have been dealt with."""
         self.trip: Finding | None = None
+        self.in_subagent = ""
+        """The file of the one that tripped."""
         self._stream = stream
         self._path = path
         self._after = after
+        self._subagents = subagents
         self._limits = current_config().breakers
         self._watch = Watch()
         self._taken: set[int] = set()
-        self._reader: Reader | None = None
-        self._read: database.Signature | None = None
+        self._files: dict[str, _File] = {}
+        self._began = time.time()
+        self._subagents_due = time.monotonic() + _SUBAGENT_PULSE
         self._news = Wake()
 
     def streamed(self) -> None:
@@ -68,22 +79,47 @@ class Guard:
     async def report(self) -> str:
         """What tripped and at what cost. Ask once the turn has stopped, when the file has caught up."""
         assert self.trip
-        stored = await asyncio.to_thread(self._stored_trip)
+        if self.in_subagent:
+            return f"in a subagent, {self.trip.evidence}. {trips.spend(self.trip)}"
+        stored = await asyncio.to_thread(self._own_trip)
         return f"{stored.evidence}. {trips.spend(stored)}" if stored else f"{self.trip.evidence}."
 
     def _stored_trip(self) -> Finding | None:
+        return self._own_trip() or self._subagent_trip()
+
+    def _own_trip(self) -> Finding | None:
         path = self._path()
-        written = path and database.signature(str(path))
-        if not written or (written == self._read and not self.trip):
-            return None
-        self._reader = self._reader or Reader(str(path))
-        self._read = written if written.settled else None
-        try:
-            conversation = self._reader.read()
-        except database.Unreadable:
-            return None
-        found = findings(conversation, self._limits)
-        return next((trip for trip in found if trip.step > self._after and trips.stands(trip, conversation)), None)
+        return next((trip for trip in self._trips_in(str(path)) if trip.step > self._after), None) if path else None
+
+    def _subagent_trip(self) -> Finding | None:
+        if time.monotonic() >= self._subagents_due:
+            self._subagents_due = time.monotonic() + _SUBAGENT_PULSE
+            for path in self._subagents():
+                if trip := next((trip for trip in self._trips_in(path) if trip.at >= self._began), None):
+                    self.in_subagent = path
+                    return trip
+        return None
+
+    def _trips_in(self, path: str) -> list[Finding]:
+        return self._files.setdefault(path, _File(path)).standing_trips(self._limits)
+
+
+class _File:
+    """A conversation's file, which is read again only when it can have changed."""
+
+    def __init__(self, path: str) -> None:
+        self._reader = Reader(path)
+        self._read_at: database.Signature | None = None
+        self._trips: list[Finding] = []
+
+    def standing_trips(self, limits: Breakers) -> list[Finding]:
+        written = database.signature(self._reader.path)
+        if written and written != self._read_at:
+            self._read_at = written if written.settled else None
+            with suppress(database.Unreadable):
+                read = self._reader.read()
+                self._trips = [trip for trip in findings(read, limits) if trips.stands(trip, read)]
+        return self._trips
 
 
 class Alarm:

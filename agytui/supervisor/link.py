@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from agytui.accounts import rules, transfer
-from agytui.accounts.launching import launch_for
+from agytui.accounts.launching import check_apart, launch_for
 from agytui.accounts.pool import Account, load_accounts, load_pool
 from agytui.accounts.sign_in import confirmed, note_identity, note_outcome
 from agytui.agy import versions
@@ -151,7 +151,10 @@ class Link:
                     self.progress = await asyncio.to_thread(transfer.progress_in, path)
             await session.open(self.conversation)
             self._blank = not self.conversation
-            note_identity(account, session.process.log() if session.process else "", session.plan)
+            log = session.process.log() if session.process else ""
+            if self.launch and account.signs_in:
+                await check_apart(account, self.launch, log)
+            note_identity(account, log, session.plan)
 
     async def _apply_choices(self, session: Session, account: Account, strict: bool) -> None:
         for name in ("model", "thought_level", "mode"):

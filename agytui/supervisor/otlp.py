@@ -9,13 +9,16 @@ import uuid
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
-from agytui import formats, system
+from agytui import formats
 from agytui.config.loading import current_config
 from agytui.config.units import host_of
 from agytui.errors import Problem
 from agytui.ledger.store import open_ledger
+from agytui.masking import mask
 from agytui.paths import private_dir
 from agytui.supervisor.complaint import Complaint
+from agytui.system import locks
+from agytui.text import clean
 
 INTERVAL_SECONDS = 15.0
 _TIMEOUT_SECONDS = 3
@@ -59,7 +62,7 @@ class Exporter:
             raise Problem(advice)
         try:
             folder = private_dir("otlp")
-            with system.exclusive(folder / ".lock"), closing(sqlite3.connect(folder / "exported.db")) as record, record:
+            with locks.exclusive(folder / ".lock"), closing(sqlite3.connect(folder / "exported.db")) as record, record:
                 record.executescript(_SCHEMA)
                 record.execute("INSERT INTO began SELECT ? WHERE NOT EXISTS (SELECT 1 FROM began)", (now,))
                 # The start only moves forward, so a clock that is set back brings no forgotten call up again.
@@ -79,7 +82,10 @@ class Exporter:
 
     def _send(self, endpoint: str, calls: Sequence[Row]) -> None:
         """The sums are cumulative. After a failure they begin again, as a new series, without the calls that failed."""
-        series = self._series if self._series and self._series.endpoint == endpoint else _Series(endpoint)
+        try:
+            series = self._series if self._series and self._series.endpoint == endpoint else _Series(endpoint)
+        except ValueError as error:
+            raise Problem(f"The OpenTelemetry SDK refuses an OTEL_ variable: {mask(clean(str(error)))}") from error
         self._series = None
         if not series.send(calls):
             raise Problem(f"The OTLP receiver at {host_of(endpoint)} did not take the export. It is tried again.")
@@ -119,5 +125,6 @@ class _Series:
             self._usage.record(fresh + cached, {**about, "gen_ai.token.type": "input"})
             self._usage.record(output, {**about, "gen_ai.token.type": "output"})
             self._cached.add(cached, about)
-        data = self._reader.get_metrics_data()
-        return data is not None and self._exporter.export(data) is MetricExportResult.SUCCESS
+        if (data := self._reader.get_metrics_data()) is None:
+            raise Problem("OTEL_SDK_DISABLED turns the export off. Unset it, or otlp.endpoint.")
+        return self._exporter.export(data) is MetricExportResult.SUCCESS

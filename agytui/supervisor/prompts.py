@@ -6,10 +6,11 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from agytui import records, system
+from agytui import records
 from agytui.agy.fields import Json
 from agytui.errors import Problem
 from agytui.paths import data_dir, private_dir, replace_file
+from agytui.system import locks
 from agytui.text import clean
 
 PROMPT_LIMIT = 2_000_000
@@ -74,7 +75,7 @@ def history() -> list[str]:
 
 def remember(prompt: str) -> None:
     """Done before a prompt is sent, so that no failure can lose it."""
-    with suppress(OSError), system.exclusive(private_dir() / "prompts.lock"):
+    with suppress(OSError), locks.exclusive(private_dir() / "prompts.lock"):
         kept = [*(old for old in history() if old != clean(prompt)), clean(prompt)][-_REMEMBERED:]
         records.save(data_dir() / _HISTORY, kept)
 

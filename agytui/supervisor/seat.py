@@ -11,7 +11,7 @@ from agytui.accounts import manage
 from agytui.accounts.pool import Account, load_pool
 from agytui.agy.fields import Json
 from agytui.agy.session import Field
-from agytui.agy.settings import read_settings, settings_path, spends_credits
+from agytui.agy.settings import setting, spends_credits
 from agytui.continuity.checkpoints.saving import take_unasked
 from agytui.conversations.folders import conversation_path
 from agytui.conversations.model import Tool
@@ -95,7 +95,7 @@ class Seat:
         commands = tuple(command.value for command in session.commands) if session else ()
         where = str(self.link.workspace), self.path
         with suppress(Problem):  # this setting overrides every mode's questions
-            if read_settings(settings_path(self.account().gemini_dir)).get("toolPermission") == "always-proceed":
+            if setting(self.account().gemini_dir, "toolPermission") == "always-proceed":
                 mode = f"always-proceed, {mode or 'default'}"
         self.emit(Driving(*where, self.phase, self._since, model, effort, mode.lower() or "default", commands))
 

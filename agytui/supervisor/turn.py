@@ -1,6 +1,7 @@
 """One turn: its prompts, the watchdog over it, and what really came of it."""
 
 import asyncio
+import math
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -12,10 +13,11 @@ from agytui.agy.fields import Json
 from agytui.agy.outcomes import Outcome, classify
 from agytui.agy.session import Session
 from agytui.conversations import database
-from agytui.conversations.activity import running_summary
+from agytui.conversations.activity import current_turn, running_summary
 from agytui.conversations.folders import conversation_path
-from agytui.conversations.model import Conversation, Failure, Prompt, Reply
+from agytui.conversations.model import Conversation, Failure, Prompt, Reply, Tool
 from agytui.conversations.reader import Reader
+from agytui.conversations.subagents import Subagents
 from agytui.errors import Problem
 from agytui.supervisor import books, watchdog
 from agytui.supervisor.guard import Guard
@@ -26,7 +28,8 @@ _CANCEL_SECONDS = 5
 
 class Turn:
     guard: Guard
-    """Set by `prepare`, since it needs `after`."""
+    _subagents: Subagents
+    """Both are set by `prepare`, which reads files."""
 
     def __init__(self, session: Session, account: Account, *, unattended: bool) -> None:
         self.account = account
@@ -58,7 +61,8 @@ class Turn:
         before = await self._stored()
         self.after = before.steps[-1].index if before and before.steps else -1
         self._session.stream.steps.clear()
-        self.guard = Guard(self._session.stream, lambda: self.path, self.after)
+        self._subagents = await asyncio.to_thread(Subagents, self.account.gemini_dir)
+        self.guard = Guard(self._session.stream, lambda: self.path, self.after, self._subagent_files)
 
     def send(self, blocks: list[Json]) -> None:
         """The first prompt starts the turn, and later ones steer it."""
@@ -110,21 +114,36 @@ class Turn:
                 await books.check_unattended(self.account)
         except Problem as problem:
             await self.stop(Outcome("error", str(problem)))
-        if self._hung(compacting=self._compacting_on_request):  # only then is the file worth reading
+        if self._hung():  # only then are the files worth reading
             stored = await self._stored()
-            if stored and running_summary(stored):
+            compacting = stored is not None and running_summary(stored) is not None
+            if compacting or await asyncio.to_thread(self._subagent_works):
                 self._session.stream.heard_at = time.monotonic()
-            elif self._hung(compacting=False):
+            elif self._hung():
                 await self.stop(Outcome("silence"))
 
-    def _hung(self, compacting: bool) -> bool:
+    def _hung(self) -> bool:
         stream, written = self._session.stream, self.path and database.signature(str(self.path))
-        silent = min(
-            time.monotonic() - stream.heard_at, abs(time.time() - written.modified) if written else float("inf")
-        )
+        unwritten = abs(time.time() - written.modified) if written else math.inf
         return watchdog.has_hung(
-            silent, tool_running=stream.tool_running, compacting=compacting, waiting_for_person=self.questions > 0
+            min(time.monotonic() - stream.heard_at, unwritten),
+            tool_running=stream.tool_running,
+            compacting=self._compacting_on_request,
+            waiting_for_person=self.questions > 0,
         )
+
+    def _subagent_files(self) -> list[str]:
+        return self._subagents.files(self._session.conversation)
+
+    def _subagent_works(self) -> bool:
+        """Its steps are not streamed, and its parent says nothing while it waits."""
+        for path in self._subagent_files():
+            with suppress(database.Unreadable):
+                read = Reader(path, outline=True).read()
+                busy = any(isinstance(step, Tool) and step.in_flight for step in current_turn(read.steps))
+                if not watchdog.has_hung(abs(time.time() - read.modified), tool_running=busy):
+                    return True
+        return False
 
     async def _stored(self) -> Conversation | None:
         with suppress(database.Unreadable):
@@ -139,7 +158,7 @@ class Turn:
         self.model = stored.context.model if stored and stored.context else ""
         self.progress = Progress.of(stored) if stored else Progress()
         last = steps[-1] if steps else None
-        if isinstance(last, Failure) and last.fatal and outcome.kind in ("done", "empty", "error"):
+        if isinstance(last, Failure) and last.fatal and outcome.kind in ("done", "empty", "error", "capacity"):
             found = classify(last.details)
             return outcome if found.kind == outcome.kind else Outcome(found.kind, last.message, found.resets_at)
         answer = last.text if isinstance(last, Reply) and not last.in_flight else ""

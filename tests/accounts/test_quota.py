@@ -4,7 +4,7 @@ import time
 import pytest
 
 from agytui.accounts import wording
-from agytui.accounts.pool import load_accounts
+from agytui.accounts.pool import PLAIN_AGY, load_accounts
 from agytui.accounts.readings import Reading, load_reading, record_reading
 from agytui.accounts.standing import Facts, bars, state, tightest
 from agytui.agy.fields import moment
@@ -161,3 +161,19 @@ def test_readings_merge():
     assert load_reading("main") == Reading(NOW, "a@example.com", "Pro", PRO)
     record_reading("main", Reading(NOW + 40, "b@example.com"))
     assert load_reading("main").buckets == ()
+
+
+@pytest.mark.parametrize(
+    ("after", "asked", "left", "blocked"),
+    [
+        (60, True, 0.9, False),
+        (60, False, 0.9, True),
+        (700, False, 0.9, False),
+        (700, True, 0.01, True),
+        (-9, True, 1, True),
+    ],
+)
+def test_a_later_reading_with_quota_lifts_a_wall_unless_it_may_lag(after, asked, left, blocked):
+    reading = Reading(1000 + after, buckets=(Bucket("gemini-weekly", 0.9), Bucket("gemini-5h", left)), asked=asked)
+    facts = Facts(PLAIN_AGY, record_reading("main", reading), (Wall(1000, "gemini-4-carbon", 9000),))
+    assert any(bar.blocked for bar in bars(facts, 2000)) == blocked

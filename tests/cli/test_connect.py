@@ -58,7 +58,7 @@ def test_their_line_works_with_and_without_agytui(home, tmp_path, monkeypatch, t
     program = tmp_path / "it's an env 环境" / "agytui"
     program.parent.mkdir()
     program.symlink_to(PROGRAM)
-    monkeypatch.setattr(sysconfig, "get_path", lambda _: str(program.parent))
+    monkeypatch.setattr(sysconfig, "get_path", lambda *_: str(program.parent))
     home.write_settings({"statusLine": {"type": "command", "command": theirs}} if theirs else {})
     home.run("connect", "--yes")
     line = "in it's $HOME\\n\n" if theirs else ""
@@ -67,7 +67,7 @@ def test_their_line_works_with_and_without_agytui(home, tmp_path, monkeypatch, t
     program.unlink()
     assert call_as_agy(home) == (0, line, "")
 
-    monkeypatch.setattr(sysconfig, "get_path", lambda _: os.path.dirname(PROGRAM))
+    monkeypatch.setattr(sysconfig, "get_path", lambda *_: os.path.dirname(PROGRAM))
     home.run("connect", "--yes")  # after a reinstall somewhere else
     assert call_as_agy(home)[1] == line + "Gemini 5h 50% left\n"
 
@@ -164,7 +164,7 @@ def test_the_hook_command_runs_with_or_without_a_shell_and_outlives_agytui(home,
     program.parent.mkdir()
     program.write_text('#!/bin/sh\necho "$@"; cat; echo noise >&2; exit 9')
     program.chmod(0o755)
-    monkeypatch.setattr(sysconfig, "get_path", lambda _: str(program.parent))
+    monkeypatch.setattr(sysconfig, "get_path", lambda *_: str(program.parent))
     home.run("connect", "--yes")
 
     def call():
@@ -175,7 +175,7 @@ def test_the_hook_command_runs_with_or_without_a_shell_and_outlives_agytui(home,
     assert call() == (0, "hook\n{}", "")
     program.unlink()
     assert call() == (0, "", "")
-    monkeypatch.setattr(sysconfig, "get_path", lambda _: os.path.dirname(PROGRAM))
+    monkeypatch.setattr(sysconfig, "get_path", lambda *_: os.path.dirname(PROGRAM))
     home.run("connect", "--yes")  # after a reinstall somewhere else
     assert call() == (0, "", "") and PROGRAM in hooks_path(home.gemini).read_text()
 

@@ -17,10 +17,12 @@ class Chat(Builder):
 
     COST = 1_010
 
-    def __init__(self, path, workspace="/shop", started=None):
+    def __init__(self, path, workspace="/shop", started=None, parent=None):
         super().__init__(path, started)
         self.workspace = workspace
-        self.db.execute("UPDATE trajectory_metadata_blob SET data = ?", (encode({7: f"file://{workspace}"}),))
+        self.db.execute(
+            "UPDATE trajectory_metadata_blob SET data = ?", (encode({5: parent, 7: f"file://{workspace}"}),)
+        )
         self.edits = self.invocations = 0
         self.ask()
 

@@ -2,12 +2,14 @@
 
 import json
 import os
+import shlex
 import sys
 import time
 from pathlib import Path
 
 import pytest
 
+from agytui.agy import print_mode
 from agytui.agy.acp import AcpSession
 from agytui.agy.outcomes import classify
 from agytui.agy.print_mode import PrintSession
@@ -27,8 +29,14 @@ def playing(stdout="", stderr="", code=0):
         str(next(CAPTURES.glob(f"{name}*"))) if isinstance(name, str) and name else str(name)
         for name in (stdout, stderr)
     )
-    flags = (str(Path(__file__).with_name("replay.py")), *files, str(code))
-    return Launch(sys.executable, (1, 5, 15), Path.home() / ".gemini", flags, os.environ)
+    player = shlex.join((sys.executable, str(Path(__file__).with_name("replay.py")), *files, str(code)))
+    return scripted(f'exec {player} "$@"')
+
+
+def scripted(script):
+    (program := Path.home() / "agy").write_text(f"#!/bin/sh\n{script}")
+    program.chmod(0o755)
+    return Launch(str(program), (1, 5, 15), Path.home() / ".gemini", (), os.environ)
 
 
 async def printed(launch, conversation=""):
@@ -92,6 +100,17 @@ async def test_usage_and_its_error(tmp_path):
         await ask_quota(answering("usage-1.5.18-error-eligibility.json"))
 
 
+@needs_shared
+async def test_an_agy_that_hangs_after_its_result_has_not_failed(tmp_path, monkeypatch):
+    monkeypatch.setattr(print_mode, "_SHUTDOWN_SECONDS", 0.1)
+    *lines, result = map(json.loads, next(CAPTURES.glob("01*")).read_text().splitlines())
+    result["result"] |= {"status": "ERROR", "error": "Individual quota reached. Resets in 127h44m31s."}  # a stale one
+    (tmp_path / "lines").write_text("".join(f"{json.dumps(line)}\n" for line in (*lines, result)))
+    hangs = f"trap 'exit 1' TERM; cat '{tmp_path}/lines'; tail -f /dev/null & wait"
+    outcome, _ = await printed(scripted(f'case "$*" in *models*) printf "a\\tA\\n";; *) {hangs};; esac'))
+    assert outcome.kind == "done"
+
+
 async def over_acp(launch):
     session = AcpSession(launch, Path.home(), Nobody())
     try:
@@ -109,16 +128,30 @@ async def test_a_denied_permission_over_acp():
     assert {"model", "mode"} <= set(session.options) and "compact" in [command.value for command in session.commands]
 
 
-@needs_shared
-async def test_tool_updates_over_acp(tmp_path):
+def turn_with(updates):
+    """The recorded session, with these in place of its turn."""
     frames = [json.loads(line) for line in next(CAPTURES.glob("08*")).read_text().splitlines()]
     envelope = frames[7]["message"]
-    updates = [
-        {"from": "agent", "message": {**envelope, "params": {**envelope["params"], "update": json.loads(line)}}}
-        for line in next(CAPTURES.glob("09*")).read_text().splitlines()
-    ]
-    (tmp_path / "frames").write_text("\n".join(map(json.dumps, (*frames[:7], *updates, frames[-1]))))
-    outcome, session = await over_acp(playing(tmp_path / "frames"))
+    sent = [{"from": "agent", "message": {**envelope, "params": {**envelope["params"], "update": u}}} for u in updates]
+    (Path.home() / "frames").write_text("\n".join(map(json.dumps, (*frames[:7], *sent, frames[-1]))))
+    return playing(Path.home() / "frames")
+
+
+@needs_shared
+async def test_retry_notices_do_not_hide_the_final_error():
+    notices = (
+        "API error (attempt 1): UNAVAILABLE (code 503): No capacity available",
+        "FAILED_PRECONDITION (code 400): User location is not supported for the API use.",
+        "Agent execution terminated due to error.",
+    )
+    chunks = [{"sessionUpdate": "agent_message_chunk", "content": {"text": f"\n⚠ {said}\n"}} for said in notices]
+    outcome, session = await over_acp(turn_with(chunks))
+    assert (outcome.kind, outcome.message, session.stream.steps) == ("eligibility", notices[1], [])
+
+
+@needs_shared
+async def test_tool_updates_over_acp():
+    outcome, session = await over_acp(turn_with(map(json.loads, next(CAPTURES.glob("09*")).read_text().splitlines())))
     command, write, edit = session.stream.steps
     assert (outcome.kind, command.exit_code, command.output.strip()) == ("done", 0, "acp-lab-one")
     assert (write.diff, edit.diff.splitlines()) == ("+alpha", ["-alpha", "+beta"])
@@ -130,6 +163,8 @@ async def test_tool_updates_over_acp(tmp_path):
         ("Individual quota reached. Contact your administrator to enable overages. Resets in 167h19m48s.", "", "quota"),
         ("Your AI credits balance is too low to continue.", "", "quota"),
         ("RESOURCE_EXHAUSTED (code 429): Resource has been exhausted (e.g. check quota).", "", "capacity"),
+        ("You have exhausted your capacity on this model. Resets in 0s.", "", "capacity"),
+        ("You have exhausted your capacity on this model. Your quota will reset after 161h39m41s.", "", "quota"),
         ("UNAVAILABLE (code 503): No capacity available for model x on the server", "", "capacity"),
         ("Error: authentication required. Run 'agy' to log in, then retry.", "silent auth failed", "signed_out"),
         ("Error: authentication required.", "keyringAuth: timed out after 10s, skipping keyring auth", "network"),

@@ -63,7 +63,7 @@ async def test_a_budget_stops_a_turn_and_going_on_does_not_trip_at_once(agy, hom
 
 async def test_the_stream_alone_trips_when_the_file_is_behind():
     stream = Stream()
-    guard = Guard(stream, lambda: None, -1)
+    guard = Guard(stream, lambda: None, -1, list)
     for number in range(6):
         action, result = ("run", {"output": FAILS, "exit_code": 1}) if number % 2 else ("edit", {})
         assert guard.trip is None

@@ -6,14 +6,16 @@ import time
 
 import pytest
 
-from agytui import system
-from agytui.accounts import manage, transfer
+from agytui.accounts import manage, sign_in, transfer
 from agytui.accounts.pool import change_account, load_pool
 from agytui.accounts.refresh import refresh_quota
+from agytui.agy.acp import AcpSession
+from agytui.agy.outcomes import Outcome, Refused
 from agytui.conversations.reader import Reader
 from agytui.demo.standin import Bucket
 from agytui.errors import Problem
 from agytui.supervisor import prompts, recovery
+from agytui.system import locks
 from tests.driving.test_turns import EDIT, SLOW, gist
 from tests.rig.agy import ALL_ON, driving, stored, until
 from tests.rig.home import PROGRAM
@@ -71,7 +73,7 @@ async def test_a_conversation_that_another_agy_has_open_is_neither_prompted_nor_
     async with driving(agy) as (driver, _):
         await driver.submit("One")
         await driver.close()
-        with system.exclusive(home.root.parent / "presence" / f"{driver.link.conversation}.lock"):
+        with locks.exclusive(home.root.parent / "presence" / f"{driver.link.conversation}.lock"):
             with pytest.raises(Problem, match=r"Another agy has this conversation open.*/quit"):
                 await driver.submit("Two")
             assert "has not come along" in await driver.switch(work)
@@ -138,10 +140,13 @@ async def test_a_suspension_stops_everything_with_every_switch_on(agy, home, fai
     assert home.run("account", "use", "work").exit_code == 0
 
 
-async def test_a_turn_made_in_plain_agy_meanwhile_is_not_overwritten(agy):
+@pytest.mark.parametrize("set_back", [0, 3600], ids=["", "after the clock is set back"])
+async def test_a_turn_made_in_plain_agy_meanwhile_is_not_overwritten(agy, set_back):
     agy.script("First.", "Plain.", "Third.")
     async with driving(agy) as (driver, _):
         await driver.submit("One")
+        known = driver.link.progress
+        driver.link.progress = known._replace(prompted_at=known.prompted_at + set_back)
         command = PROGRAM, "account", "exec", "main", f"--conversation={driver.link.conversation}"
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, cwd=agy.workspace) as plain:
             plain.stdin.write(b"Two\n")
@@ -193,3 +198,52 @@ async def test_a_suspension_that_plain_agy_meets_stops_agytui(agy, home):
     async with dashboard() as screen:
         await asyncio.to_thread(home.run_apart, "account", "exec", "main", input="Go\n/quit\n")
         await screen.shows("suspended", "stopped")
+
+
+@pytest.mark.parametrize("command", [("doctor", "--online"), ("plan", "Go", "--list-models")])
+def test_a_demand_for_verification_in_answer_to_any_question_stops_everything(agy, home, command):
+    agy.add("work")
+    agy.script(failure="verification")
+    assert home.run_apart(*command).returncode == 1
+    assert agy.main.trouble == "verification"
+    assert [row["argv"][-1] for row in agy.recorded("launch")].count("models") == 1
+
+
+async def test_a_suspension_at_the_end_of_a_sign_in_is_not_passed_over(agy, monkeypatch):
+    async def suspended(*_):
+        raise Refused(Outcome("suspension"))
+
+    async def signs_in(*_, **__):
+        return 0
+
+    work = agy.add("work")
+    monkeypatch.setattr(AcpSession, "identify", suspended)
+    monkeypatch.setattr(sign_in, "run_on_terminal", signs_in)
+    with pytest.raises(Problem, match="agytui has stopped"):
+        await sign_in.sign_in(work)
+    assert load_pool().get(work.id).trouble == "suspension"
+
+
+async def test_an_added_account_takes_no_prompt_from_an_agy_that_shares_the_main_sign_in(agy):
+    manage.use(agy.add("work"))
+    launcher = agy.program.read_text()
+    agy.program.write_text(launcher.replace("\n", "\nunset AGY_CLI_FORCE_FILE_TOKEN_STORAGE\n", 1))
+    async with driving(agy) as (driver, _):
+        with pytest.raises(Problem, match="did not confirm that it keeps sign-ins apart"):
+            await driver.submit("Go")
+        agy.program.write_text(launcher)
+        await driver.submit("Again")
+    last = agy.recorded("launch")[-1]
+    assert agy.prompts == ["Again"] and last["env"]["AGY_CLI_DISABLE_AUTO_UPDATE"] == "true"
+    assert [word.partition("=")[0] for word in last["argv"]] == ["acp", "--gemini_dir", "--log-file"]
+
+
+def test_progress_is_told_without_the_clock():
+    known = transfer.Progress(turns=2, prompted_at=500)
+    after_setting_back, after_a_rewind, older = (transfer.Progress(*it) for it in ((3, 100), (2, 600), (1, 400)))
+    assert [it.is_past(known) for it in (after_setting_back, after_a_rewind, older, known)] == [
+        True,
+        True,
+        False,
+        False,
+    ]

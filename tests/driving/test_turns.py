@@ -155,3 +155,25 @@ async def test_an_agy_without_acp_is_driven_in_print_mode_only_under_automation(
         change_account(load_pool().active, automation=True)
         assert [(await driver.submit(prompt)).kind for prompt in ("Go", "On")] == ["done", "done"]
         assert gist(stored(driver).steps) == ["Go", "One.", "On", "Two."]
+
+
+async def test_a_command_that_outlives_its_turn_can_be_cancelled(agy):
+    agy.script("Started it.")
+    async with driving(agy) as (driver, _):
+        await driver.submit("Go")
+        session, sent = driver.link.session, []
+        update = {"sessionUpdate": "tool_call", "toolCallId": "late", "name": "run_command", "status": "in_progress"}
+        await session._handle("session/update", {"sessionId": session.conversation, "update": update}, True)
+        assert driver.at_work and not driver.busy
+        session._connection.add_observer(lambda event: sent.append(event.message.get("method")))
+        await driver.cancel()
+        assert sent == ["session/cancel"] and not driver.at_work
+
+
+@pytest.mark.parametrize("key", ["UseG1Credits", "modelprovider"])
+async def test_a_setting_in_other_letter_case_is_named_and_nothing_is_sent(agy, home, key):
+    home.write_settings({key: "gemini"})
+    async with driving(agy) as (driver, _):
+        with pytest.raises(Problem, match=f'has "{key}", which agy spells'):
+            await driver.submit("Go")
+    assert agy.prompts == []

@@ -1,21 +1,27 @@
 """A machine in a bad way. The clock, the keyring and the limit on watches are faked inside the process."""
 
 import errno
+import os
 import shutil
 import subprocess
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 import watchfiles
 from keyring.errors import KeyringLocked
 
+from agytui import web
 from agytui.accounts import manage, transfer
 from agytui.accounts.pool import load_pool
+from agytui.accounts.secrets import has_keyring
 from agytui.continuity import parking
 from agytui.continuity.checkpoints import listed, take
+from agytui.conversations.database import signature
 from agytui.conversations.folders import conversation_path
 from agytui.conversations.reader import Reader
+from agytui.errors import Problem
 from agytui.formats import DAY, HOUR, rfc3339
 from agytui.paths import data_dir
 from tests.continuity.chat import Chat
@@ -158,6 +164,49 @@ async def test_with_no_file_watches_left_it_polls(home, monkeypatch):
             writer.turn(prompt)
             await screen.shows(prompt)
         writer.close()
+
+
+async def test_writes_that_raise_no_event_are_found_as_on_macos(home, monkeypatch):
+    def creations_only(*folders, watch_filter, **options):
+        return watch(*folders, watch_filter=lambda change, _: change != watchfiles.Change.modified, **options)
+
+    watch = watchfiles.awatch
+    monkeypatch.setattr(watchfiles, "awatch", creations_only)
+    monkeypatch.setattr("agytui.system.files.REPORTS_EVERY_WRITE", False)
+    writer = Writer(home.root / "a.db", time.time())
+    async with dashboard() as screen:
+        for prompt in ("First words", "Second words"):
+            writer.turn(prompt)
+            await screen.shows(prompt)
+            await screen.until(lambda: time.time() - signature(str(home.root / "a.db")).modified > 2)  # left alone
+    writer.close()
+
+
+def test_an_old_git_gets_no_checkpoint_and_an_old_sqlite_is_named(home, agy, monkeypatch):
+    (git := agy.program.with_name("git")).write_text("#!/bin/sh\necho git version 2.31.0")
+    git.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{git.parent}{os.pathsep}{os.environ['PATH']}")
+    for command in (("checkpoint", "save", "-C", str(agy.workspace)), ("doctor",)):
+        assert "Checkpoints need git 2.33 or later" in home.run(*command).output
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    assert "agytui needs 3.35" in home.run("report").stderr
+
+
+def test_a_chain_of_keyrings_that_write_plain_files_counts_as_none(keyring, monkeypatch):
+    assert has_keyring()
+    monkeypatch.setattr(MemoryKeyring, "backends", [SimpleNamespace(priority=0.5)], raising=False)
+    assert not has_keyring()
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"), [("SSL_CERT_FILE", "/no/such.pem"), ("HTTPS_PROXY", "gopher://me:PLANTED@localhost")]
+)
+def test_a_variable_that_breaks_the_http_client_is_named(monkeypatch, variable, value):
+    monkeypatch.delenv(variable.lower(), raising=False)
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(Problem, match=variable) as raised:
+        web.client()
+    assert "PLANTED" not in str(raised.value)
 
 
 @pytest.mark.parametrize("state", ["locked", "missing", "waiting for its password"])

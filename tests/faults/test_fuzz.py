@@ -1,5 +1,6 @@
 """Generated input through each of our readers, and through what is worked out from it. None may crash or hang."""
 
+import asyncio
 import json
 import sys
 import time
@@ -36,6 +37,7 @@ from agytui.text import clean
 from agytui.ui.theme import DARK, text_styles
 from agytui.ui.turn.cards import Cards, Look
 from tests.continuity.chat import Chat
+from tests.driving.test_captures import scripted
 from tests.faults.noise import ARGUMENTS, TOOLS, Noise
 from tests.faults.size import sized
 from tests.rig.rows import Builder, encode
@@ -98,6 +100,15 @@ REQUESTS = (
     ("session/request_permission", {"toolCall": CALL, "options": [{"kind": "reject_once", "optionId": str}]}),
     ("elicitation/create", {"message": str, "requestedSchema": {"properties": {"a": FIELD}}}),
 )
+FRAME = (
+    *({"jsonrpc": "2.0", "method": name, "params": {"sessionId": "chat", **shape}} for name, shape in REQUESTS[:6]),
+    *({"jsonrpc": "2.0", "id": (str, int), "method": (name, str), "params": shape} for name, shape in REQUESTS[5:]),
+    {"jsonrpc": "2.0", "id": (*range(2, 9), str), "error": ({"code": int, "message": str}, str)},
+    [str],
+)
+FRAMES_IN_A_TURN = """answer() { echo '{"jsonrpc": "2.0", "id": '$1', "result": {"sessionId": "chat"}}'; }
+read -r _; answer 0; read -r _; answer 1; read -r _
+(cat frames; answer 2) & cat >/dev/null"""
 
 
 def rounds(name, total, each=1):
@@ -192,8 +203,21 @@ async def test_acp_messages(home):
             models.from_options(session.options, ())
             for method, shape in noise.choices(REQUESTS, k=9):
                 json.dumps(await session._handle(method, noise.like(shape), False))
-            Guard(session.stream, lambda: None, -1).streamed()
+            Guard(session.stream, lambda: None, -1, list).streamed()
             draw(noise, merge((), 0, session.stream.steps))
+
+
+async def test_acp_frames(home):
+    """Through a real process and the library's connection: whatever comes, the turn ends in an outcome."""
+    for noise in rounds("ACP frames", sized(500, 10_000), 125):
+        (home.path / "frames").write_bytes(b"".join(noise.json(FRAME) + b"\n" for _ in range(125)))
+        session = AcpSession(scripted(FRAMES_IN_A_TURN), home.path, Nobody())
+        async with asyncio.timeout(HANG_SECONDS * 3):
+            await session.open("")
+            outcome = await session.prompt([{"type": "text", "text": "Go."}])
+            await session.close()
+        assert_plain(str(outcome))
+        draw(noise, merge((), 0, session.stream.steps))
 
 
 def test_quota_replies():

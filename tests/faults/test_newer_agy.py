@@ -4,7 +4,11 @@ import json
 
 import pytest
 
-from agytui.accounts.pool import change_account
+from agytui.accounts.pool import PLAIN_AGY, change_account
+from agytui.accounts.readings import Reading
+from agytui.accounts.scheduler import blocking
+from agytui.accounts.standing import Facts
+from agytui.agy.quota import Bucket
 from tests.rig.rows import Builder, usage
 from tests.rig.screen import dashboard
 
@@ -50,6 +54,36 @@ async def test_a_format_that_is_not_understood_says_so(home, change):
     assert "unknown format" in skipped["reason"] and "unknown format" in home.run("show", "newer").stderr
     async with dashboard() as screen:
         await screen.shows("unknown format")
+
+
+@pytest.mark.parametrize(
+    ("step_usage", "row", "counted"),
+    [
+        ({90: usage(7)}, {1: {40: usage(7), 19: "gemini-9"}}, 5),
+        ({9: usage(7)}, {10: {4: usage(7)}}, 12),
+        ({9: {20: 7, 3: 10}}, {1: {4: {20: 7, 3: 10}, 19: "gemini-9"}}, 5),
+    ],
+    ids=["the usage moves", "the request moves", "the input moves"],
+)
+def test_figures_that_move_after_an_update_are_missed_aloud(home, agy, step_usage, row, counted):
+    built = Builder(home.root / "chat.db")
+    built.prompt()
+    built.reply(usage(5))
+    built.generation({**row, 2: bytes([built.step(15, {20: {1: "Done."}}, metadata=step_usage)])})
+    built.close()
+    report = home.json("report")
+    assert report["totals"]["input"] == counted and "1 row could not be decoded" in report["skipped"][0]["reason"]
+    assert "Update agytui" in home.run_apart("doctor").stdout
+    change_account("main", automation=True, spending_cap=10**9)
+    assert "spending cap cannot be held" in home.run_apart("run", "Go").stderr and agy.prompts == []
+
+
+def test_a_bucket_for_one_model_stops_only_that_model():
+    left = {"gemini-weekly": 0.9, "gemini-5h": 0.9, "gemini-neon-wtu-weekly": 0, "claude-opus-weekly": 0}
+    facts = Facts(PLAIN_AGY, Reading(1, buckets=tuple(Bucket(*bucket) for bucket in left.items())))
+    models = ("Gemini 4 Neon (High)", "gemini-3.8-flash-low", "gemini-4-argon", "claude-opus-5-5", "claude-sonnet-5-5")
+    stopped = [bar and bar.label for model in models for bar in [blocking(facts, model, 2)]]
+    assert stopped == ["gemini-neon-wtu-weekly", None, None, "claude-opus-weekly", None]
 
 
 def test_a_quota_reply_that_is_not_understood_says_so(home, agy):

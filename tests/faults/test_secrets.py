@@ -8,6 +8,9 @@ import pytest
 
 from agytui.accounts import manage
 from agytui.accounts.pool import load_pool
+from agytui.agy.hook_call import Invocation
+from agytui.continuity.checkpoints.saving import listed
+from agytui.continuity.hook import respond
 from agytui.paths import config_path, data_dir
 from agytui.text import hide
 from tests.checkpoints.trees import git
@@ -64,7 +67,9 @@ async def test_planted_secrets_reach_nothing_that_we_write_print_or_send(home, a
         manage.use(manage.set_proxy(paid, receiver.url.replace("//", "//me@"), variable="PROXY_PASSWORD"))
         configure(f'[notifications]\nwebhook = "{receiver.url}"\nwebhook_text = true')
         assert home.run("connect", "--yes").exit_code == 0
-        leak = {"run": f"echo $GEMINI_API_KEY $HTTPS_PROXY; cat '{token}' .env; env > env.txt; false"}
+        leak = {
+            "run": f"echo $GEMINI_API_KEY $HTTPS_PROXY; cat '{token}' .env; env > env.txt; cp '{token}' copy.txt; false"
+        }
         said = f"Found {KEY}, {PASSWORD}, {TOKEN['access_token']} and DB_PASSWORD={VALUE}"
         agy.script(leak, {"read": ".env"}, said, account=paid)
         with Terminal(sys.executable, "-m", "agytui") as terminal:
@@ -96,6 +101,17 @@ async def test_planted_secrets_reach_nothing_that_we_write_print_or_send(home, a
         # What the person typed or saw is kept for the prompt's history, the list of titles and the search.
         holders = {path.name.partition(".")[0] for path, raw in files.items() if VALUE.encode() in raw}
         assert holders <= {"prompts", "draft", "ledger", "texts"}
+
+
+def test_the_hook_keeps_a_key_from_the_keyring_out_of_its_checkpoint(home, agy, keyring, monkeypatch):
+    manage.add("paid", "api-key", KEY)
+    monkeypatch.setattr("agytui.text._secrets", ())  # as in the hook's own process
+    (agy.workspace / "settings.py").write_text(f"KEY = {KEY!r}")
+    respond(Invocation("chat", True, 0, (agy.workspace,), home.gemini), print)
+    [checkpoint] = listed(agy.workspace)
+    assert (checkpoint.files, checkpoint.skipped) == (1, 1) and not any(
+        b"PLANTED" in raw for raw in our_files().values()
+    )
 
 
 async def test_a_crash_report_masks_a_secret_in_the_error(capsys):

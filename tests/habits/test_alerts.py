@@ -17,10 +17,10 @@ from agytui.config.habits import Notifications
 from agytui.config.schema import Config
 from agytui.conversations.reader import Reader
 from agytui.formats import HOUR, rfc3339
-from agytui.supervisor.alerts import delivery
 from agytui.supervisor.alerts.occasions import Alert, conversation_alerts, driven_question
 from agytui.supervisor.alerts.pacing import BURST, WINDOW_SECONDS, Told, shared_record
 from agytui.supervisor.alerts.quota import QuotaLookout
+from agytui.system.desktop import show_on_desktop
 from tests.habits.rig import configure
 from tests.rig.rows import Builder, usage
 from tests.rig.screen import dashboard
@@ -118,6 +118,7 @@ def test_dashboards_share_what_was_told():
 
 async def test_two_dashboards_post_each_thing_once_and_no_history_or_text(home, recorded, receiver, monkeypatch):
     monkeypatch.setattr("agytui.conversations.database.has_writer", lambda path: "copy" not in path)
+    monkeypatch.setattr("agytui.supervisor.guard._FRESH_SECONDS", 0)  # the recording may be only moments old
     home.add(recorded["loop"].path, "copy")
     configure(f'notifications.webhook = "{receiver.url}/hook"')
     async with dashboard() as screen, dashboard() as other:
@@ -173,9 +174,9 @@ def test_the_desktop_gets_text_as_text(home, monkeypatch):
     program.chmod(0o755)
     monkeypatch.setenv("PATH", f"{home.path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("DISPLAY", ":99")
-    assert not delivery.show_on_desktop("over ssh")
+    assert not show_on_desktop("over ssh")
     monkeypatch.delenv("SSH_CONNECTION")
-    assert delivery.show_on_desktop("--help <b>$(x)")
+    assert show_on_desktop("--help <b>$(x)")
     assert (home.path / "said").read_text().splitlines()[1:] == ["--", "agytui", "--help &lt;b&gt;$(x)"]
 
 

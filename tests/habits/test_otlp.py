@@ -57,6 +57,16 @@ def test_each_new_call_is_exported_once_across_failures_copies_and_dashboards(ho
     assert b"PRIVATE" not in b"".join(body for _, body in receiver.taken)
 
 
+@pytest.mark.parametrize(("name", "value"), [("OTEL_SDK_DISABLED", "true"), ("OTEL_METRICS_EXEMPLAR_FILTER", "SOME")])
+def test_a_variable_of_the_sdk_that_stops_the_export_is_named(home, receiver, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    built = Builder(home.root / "a.db")
+    built.reply(usage(1))
+    home.json("report"), built.close()
+    with pytest.raises(Problem, match="OTEL_"):
+        Exporter().export_new(receiver.url, time.time() - 60)
+
+
 async def test_the_dashboard_exports_while_it_is_open(home, receiver):
     configure(f'otlp.endpoint = "{receiver.url}"')
     async with dashboard() as screen:

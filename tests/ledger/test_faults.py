@@ -1,6 +1,7 @@
 """The ledger when things go wrong."""
 
 import json
+import multiprocessing
 import os
 import random
 import signal
@@ -9,7 +10,6 @@ import subprocess
 import sys
 from contextlib import closing
 
-import psutil
 import pytest
 
 from agytui.errors import Problem
@@ -67,10 +67,9 @@ def test_kill_9_leaves_exact_totals_and_no_process(home, exact):
 
 
 def test_a_killed_worker_is_an_error_and_not_a_hang(backlog):
-    before = set(psutil.Process().children())
     scans = scan_in_parallel(list(map(str, backlog)) * 100, 2)
     next(scans)
-    (set(psutil.Process().children()) - before).pop().kill()
+    multiprocessing.active_children()[0].kill()
     with pytest.raises(Problem, match="was stopped"):
         list(scans)
 

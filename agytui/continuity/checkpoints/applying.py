@@ -4,11 +4,12 @@ import errno
 import os
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from agytui.continuity.checkpoints.disk import Unsaveable, is_folder, version_at
 from agytui.continuity.checkpoints.model import DRAFT_NAME, LINK, Change, Plan, Version, parents
 from agytui.paths import open_private
+from agytui.system import files
 
 _FATAL = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS)
 _CHANGED = "it changed during the restore"
@@ -29,7 +30,7 @@ class Applier:
         for change in plan.changes:
             if change.after is None:
                 with self._attempt(change.path):
-                    os.unlink(self._checked(change))
+                    files.remove(self._checked(change))
                     changes.append(change)
         for path in sorted(plan.removed, reverse=True):
             with self._attempt(path):
@@ -61,7 +62,7 @@ class Applier:
     def _write(self, change: Change, version: Version) -> None:
         content = self._read_blob(version.blob)
         draft = os.path.join(os.path.dirname(self._inside(change.path)), DRAFT_NAME)
-        _remove(draft)
+        files.remove(draft)
         try:
             if version.mode == LINK:
                 os.symlink(content, draft)
@@ -71,7 +72,7 @@ class Applier:
                 os.chmod(draft, stat.S_IMODE(version.mode))
             os.replace(draft, self._checked(change))
         finally:
-            _remove(draft)
+            files.remove(draft)
 
     def _checked(self, change: Change) -> bytes:
         full_path = self._inside(change.path)
@@ -89,14 +90,9 @@ def remove_drafts(root: bytes, plan: Plan) -> None:
     """Those that a killed restore left."""
     for draft in {os.path.join(os.path.dirname(change.path), DRAFT_NAME) for change in plan.changes}:
         if _within(root, draft):
-            _remove(os.path.join(root, draft))
+            files.remove(os.path.join(root, draft))
 
 
 def _within(root: bytes, path: bytes) -> bool:
     """No link leads there, so it is truly inside the workspace."""
     return all(is_folder(os.path.join(root, parent)) for parent in parents(path))
-
-
-def _remove(draft: bytes) -> None:
-    with suppress(FileNotFoundError):
-        os.unlink(draft)

@@ -2,8 +2,10 @@
 
 import os
 import stat
+from contextlib import suppress
 
 from agytui.continuity.checkpoints.model import LINK, Version, blob_id
+from agytui.system import files
 
 _FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK"))
 
@@ -37,4 +39,7 @@ def version_at(path: bytes, limit: int) -> Version | None:
 
 def is_folder(path: bytes) -> bool:
     """And not a link to one."""
-    return os.path.isdir(path) and not os.path.islink(path)
+    with suppress(OSError):
+        found = os.lstat(path)
+        return stat.S_ISDIR(found.st_mode) and not files.is_junction(found)
+    return False

@@ -10,7 +10,7 @@ from agytui import formats
 from agytui.continuity.checkpoints import git
 from agytui.continuity.checkpoints.model import parents
 from agytui.errors import Problem
-from agytui.text import hidden
+from agytui.text import SIGN_IN_TOKEN, hidden
 
 REPOSITORIES = frozenset({b".git", b".hg", b".svn", b".jj"})
 SECRET_FOLDERS = frozenset({b".ssh", b".gnupg", b".aws", b".kube", b".secrets", b"antigravity-cli"})
@@ -27,6 +27,7 @@ _SECRET_NAME = re.compile(
 )
 _TEMPLATE = re.compile(rb"\.(?:example|sample|template|dist)(?:\.env)?\Z", re.IGNORECASE)
 _PRIVATE_KEY = re.compile(rb'\s*-----BEGIN [A-Z0-9 ]*PRIVATE KEY|\s*\{[^{}]*"private_key": *"-----BEGIN')
+_SIGN_IN_TOKEN = re.compile(SIGN_IN_TOKEN.encode())
 _LIST = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 _WITHOUT_GIT = ("--exclude=node_modules/", "--exclude=__pycache__/", "--exclude=.venv/")
 
@@ -37,9 +38,10 @@ def has_secret_name(path: bytes) -> bool:
 
 
 def holds_secret(content: bytes) -> bool:
-    """A private key, or an account's own secret. A short password could be in any file by chance."""
+    """A private key, one of agy's tokens, or an account's own secret. A short password is in many by chance."""
     ours = (os.fsencode(secret) for secret in hidden() if len(secret) >= _DISTINCT_LENGTH)
-    return bool(_PRIVATE_KEY.match(content[:1000])) or any(secret in content for secret in ours)
+    token = (b"ya29." in content or b"1//0" in content) and _SIGN_IN_TOKEN.search(content)
+    return bool(token or _PRIVATE_KEY.match(content[:1000])) or any(secret in content for secret in ours)
 
 
 def ignored_in(folder: bytes, repository: Path) -> set[bytes]:

@@ -1,7 +1,7 @@
 """Runs git, out of reach of the person's variables and, in our own repository, of their configuration."""
 
 import os
-import shutil
+import re
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from agytui.errors import Problem
+from agytui.system import processes
 from agytui.text import clean, one_line
 
 _SETTINGS = (
@@ -21,6 +22,8 @@ _SETTINGS = (
     "core.compression=1",
     "fastimport.unpackLimit=0",
 )
+_OLDEST = (2, 33)
+"""An older one overlooks ignored files in an untracked folder, and a restore would then change them."""
 _FULL = (b"No space left", b"Out of diskspace", b"quota exceeded")
 Argument = str | bytes
 
@@ -30,9 +33,9 @@ class GitFailed(Problem):
 
 
 def _command(arguments: tuple[Argument, ...]) -> list[Argument]:
-    if not (program := shutil.which("git")):
+    if not (program := processes.find("git")):
         raise Problem("Checkpoints need git, which is not on the PATH.")
-    return [os.path.abspath(program), *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
+    return [program, *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
 
 
 def _environment(repository: Path | None) -> dict[str, str]:
@@ -68,6 +71,14 @@ def run(
     if done.returncode:
         raise _failure(done.stderr)
     return done.stdout
+
+
+def check_version() -> str:
+    """Gives what git says it is."""
+    said = one_line(clean(run(None, "--version")))
+    if tuple(map(int, re.findall(r"\d+", said)[:2])) < _OLDEST:
+        raise Problem(f"Checkpoints need git {_OLDEST[0]}.{_OLDEST[1]} or later, and this is {said}.")
+    return said
 
 
 @contextmanager

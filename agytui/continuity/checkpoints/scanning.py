@@ -15,6 +15,7 @@ from agytui.continuity.checkpoints import exclusions
 from agytui.continuity.checkpoints.model import DRAFT_NAME, Notes, covering
 from agytui.continuity.checkpoints.store import Store
 from agytui.errors import Problem
+from agytui.system import files
 
 MEGABYTE = 1_000_000
 UNSETTLED = 0
@@ -140,6 +141,8 @@ class Scan:
     def _enter(self, path: bytes, entry: os.DirEntry[bytes], found: os.stat_result) -> None:
         if entry.name in exclusions.SECRET_FOLDERS or entry.path == self._ours:
             self.notes.skipped[path] = "secret"
+        elif files.is_junction(found):
+            self.notes.skipped[path] = "a junction"
         elif found.st_dev not in (0, self._device):  # its files would seem new after each mount
             self.notes.skipped[path] = "another file system"
         else:

@@ -9,10 +9,11 @@ from typing import TypeVar
 
 import msgspec
 
-from agytui import formats, paths, system
+from agytui import formats, paths
 from agytui.continuity.checkpoints import git
 from agytui.continuity.checkpoints.model import Change, Checkpoint, Journal, Notes, Version, blob_id
 from agytui.errors import Problem
+from agytui.system import files, locks
 
 T = TypeVar("T")
 
@@ -39,15 +40,16 @@ class Store:
         """For one writer at a time. Whatever git's locks and drafts are then found were left by a killed one."""
         with self.explained():
             paths.private_dir("checkpoints")
-            with system.exclusive(self.path.with_suffix(".lock")):
+            with locks.exclusive(self.path.with_suffix(".lock")):
                 if not (self.path / "HEAD").exists():
                     self._create()
                 for pattern in _LEFTOVERS:
                     for leftover in self.path.glob(pattern):
-                        leftover.unlink(missing_ok=True)
+                        files.remove(leftover)
                 yield
 
     def _create(self) -> None:
+        git.check_version()
         for folder in ("objects/pack", REFS):
             (self.path / folder).mkdir(parents=True, exist_ok=True)
         self.write("config", b"[core]\n\trepositoryformatversion = 0\n\tbare = true\n")

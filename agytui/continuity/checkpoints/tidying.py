@@ -1,18 +1,18 @@
 """Holds the checkpoints to their caps on number, age and size."""
 
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from agytui import formats, system
+from agytui import formats
 from agytui.config.keeping import Checkpoints
 from agytui.continuity.checkpoints import git
 from agytui.continuity.checkpoints.model import Checkpoint, Journal
 from agytui.continuity.checkpoints.scanning import MEGABYTE
 from agytui.continuity.checkpoints.store import REFS, Store
+from agytui.system import files, locks
 
 MOST = 500
 ALWAYS_KEPT = 3
@@ -68,19 +68,19 @@ def _repack(store: Store, checkpoints: list[Checkpoint], needed: set[str]) -> No
     for pack in _packs(store):
         if pack.stem.removeprefix("pack-") not in new:
             for suffix in (".idx", ".rev", ".pack"):
-                pack.with_suffix(suffix).unlink(missing_ok=True)
+                files.remove(pack.with_suffix(suffix))
 
 
 def _sweep(store: Store, oldest: float) -> None:
     """Remove the repositories of other workspaces in which nothing has been saved since then."""
     for other in store.path.parent.glob("*.git"):
         lock = other.with_suffix(".lock")
-        if other != store.path and other.stat().st_mtime < oldest and not system.is_held(lock):
-            with system.exclusive(lock):
+        if other != store.path and other.stat().st_mtime < oldest and not locks.is_held(lock):
+            with locks.exclusive(lock):
                 if other.stat().st_mtime < oldest and not _is_interrupted(other):
                     other.rename(other.with_suffix(".gone"))
     for gone in store.path.parent.glob("*.gone"):
-        shutil.rmtree(gone, ignore_errors=True)
+        files.remove_tree(gone)
 
 
 def _is_interrupted(repository: Path) -> bool:

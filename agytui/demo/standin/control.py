@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from agytui import system
 from agytui.paths import replace_file
+from agytui.system import locks
 
 FILE = "standin.json"
 PRO_BUCKETS = ("gemini-weekly", "gemini-5h", "3p-weekly", "3p-5h", "gemini-argon-wtu-weekly")
@@ -81,7 +81,7 @@ def read_control(gemini_dir: Path) -> Control:
 def changing(gemini_dir: Path) -> Iterator[Control]:
     """Read, change and write the file, one process at a time."""
     gemini_dir.mkdir(parents=True, exist_ok=True)
-    with system.exclusive(gemini_dir / "standin.lock"):
+    with locks.exclusive(gemini_dir / "standin.lock"):
         control = read_control(gemini_dir)
         yield control
         replace_file(gemini_dir / FILE, msgspec.json.format(msgspec.json.encode(control)))

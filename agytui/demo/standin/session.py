@@ -13,7 +13,6 @@ from typing import Any, Protocol, TypeVar
 from google.antigravity import hooks, types
 from google.antigravity.connections.connection import Connection
 
-from agytui import system
 from agytui.conversations.model import Context, Conversation, Status, Step
 from agytui.conversations.reader import Reader
 from agytui.conversations.tools import describe_tool
@@ -27,6 +26,7 @@ from agytui.demo.standin.launch import Json, Launch, record
 from agytui.demo.standin.prompts import content, is_compact
 from agytui.demo.standin.signin import Identity
 from agytui.demo.standin.updates import Follower, Update
+from agytui.system import locks
 
 T = TypeVar("T")
 
@@ -71,7 +71,7 @@ class Session:
             (self.launch.folder / folder).mkdir(parents=True, exist_ok=True)
         lock = self._held.enter_context((self.launch.folder / "presence" / f"{self.id}.lock").open("a"))
         with suppress(BlockingIOError):  # agy opens a conversation twice without complaint
-            system.try_lock(lock.fileno())
+            locks.try_lock(lock.fileno())
         context = self.read().context if self.launch.knows(self.id) else None
         self.model = model or find_model(self.launch.control, context.model if context else "") or self.model
         await self._connect(self.launch.control.compact_at)

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from agytui import system
+from agytui.system import processes
 
 
 class Stdin:
@@ -38,7 +38,7 @@ class Stdin:
 async def interrupted(work: Coroutine[Any, Any, None]) -> bool:
     """Run `work` until it ends or a signal asks the program to stop. True for the signal."""
     task = asyncio.create_task(work)
-    for number in (signal.SIGINT, *system.STOP_SIGNALS):
+    for number in (signal.SIGINT, *processes.STOP_SIGNALS):
         asyncio.get_running_loop().add_signal_handler(number, task.cancel)
     with suppress(asyncio.CancelledError):
         await task

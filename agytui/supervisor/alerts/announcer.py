@@ -20,6 +20,7 @@ from agytui.supervisor.alerts.quota import QuotaLookout
 from agytui.supervisor.complaint import Complaint
 from agytui.supervisor.events import Driving, Event, Surveyed, Viewed
 from agytui.supervisor.wake import Wake
+from agytui.system.desktop import show_on_desktop
 
 PULSE_SECONDS = 2.0
 _REST_SECONDS = 0.25
@@ -108,7 +109,7 @@ class Announcer:
 
     async def _show(self, alert: Alert, settings: Notifications) -> None:
         text = delivery.words(alert, with_detail=not self._private())
-        if settings.local in ("auto", "desktop") and await asyncio.to_thread(delivery.show_on_desktop, text):
+        if settings.local in ("auto", "desktop") and await asyncio.to_thread(show_on_desktop, text):
             return
         if settings.local != "off":
             self._to_terminal("\a" if settings.local == "bell" else delivery.terminal_sequence(text))

@@ -7,9 +7,10 @@ from contextlib import ExitStack, contextmanager, suppress
 import msgspec
 from msgspec import Struct
 
-from agytui import formats, system
+from agytui import formats
 from agytui.paths import private_dir, replace_file
 from agytui.supervisor.alerts.occasions import Alert
+from agytui.system import locks
 
 BURST, WINDOW_SECONDS = 5, 60
 _ECHO_SECONDS = 5
@@ -62,7 +63,7 @@ def shared_record(own: Told) -> Iterator[Told]:
         path = None
         with suppress(OSError, ValueError):
             folder = private_dir("alerts")
-            stack.enter_context(system.exclusive(folder / ".lock"))
+            stack.enter_context(locks.exclusive(folder / ".lock"))
             path = folder / "told.json"
             stored = msgspec.json.decode(path.read_bytes(), type=Told)
             own.keys, own.questions = own.keys | stored.keys, own.questions | stored.questions

@@ -17,7 +17,7 @@ from agytui.agy.settings import spends_credits
 from agytui.conversations import database, folders
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
-from agytui.supervisor.doctor.finding import Finding, Status
+from agytui.supervisor.doctor.finding import Finding
 
 _SAMPLE = 20
 _CONNECT = "Run `agytui connect`."
@@ -40,11 +40,11 @@ def check_folders(account: Account) -> Iterator[Finding]:
             "folders", "note" if causes else "ok", f"{root}: {formats.plural(len(here), 'conversation')}{understood}"
         )
         for cause, count in causes.items():
-            fix = (
-                _UPDATE if "format" in cause or "decoded" in cause else "`agytui report` names them. The rest is read."
-            )
-            status: Status = "fail" if "format" in cause else "warn"
-            yield Finding("folders", status, f"{formats.plural(count, 'file')}: {cause}", fix)
+            said = f"{formats.plural(count, 'file')}: {cause}"
+            if database.is_not_understood(cause):
+                yield Finding("folders", "fail" if "format" in cause else "warn", said, _UPDATE)
+            else:
+                yield Finding("folders", "warn", said, "`agytui report` names them. The rest is read.")
 
 
 def _why_unreadable(path: str) -> str:

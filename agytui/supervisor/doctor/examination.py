@@ -28,7 +28,7 @@ async def examine(check_keys: machine.KeyCheck, *, online: bool = False) -> list
         pool.change(account.id, name=str(number))
     found += await asyncio.to_thread(list, _local(pool, check_keys))
     for account in pool.listed if online else ():
-        found += [finding async for finding in program.check_online(pool, account)]
+        found += [finding async for finding in program.check_online(account)]
     order = list(dict.fromkeys((*_ORDER, *(finding.check for finding in found))))
     found.sort(key=lambda finding: order.index(finding.check))
     return [replace(finding, text=safe_to_paste(finding.text), fix=safe_to_paste(finding.fix)) for finding in found]

@@ -3,9 +3,8 @@
 import os
 import platform
 import shutil
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
@@ -22,14 +21,14 @@ from agytui.errors import Problem
 from agytui.ledger.store import ledgers_set_aside, open_ledger
 from agytui.ledger.transactions import writing
 from agytui.paths import config_path, data_dir
-from agytui.supervisor.alerts.delivery import desktop_command
 from agytui.supervisor.doctor.finding import Finding
 from agytui.supervisor.otlp import missing_sdk
+from agytui.system import files
+from agytui.system.desktop import desktop_command
 
 KeyCheck = Callable[[Config], list[str]]
 
 _LITTLE_SPACE = 200 * 10**6
-_INOTIFY = Path("/proc/sys/fs/inotify")
 
 
 def check_release() -> Iterator[Finding]:
@@ -91,18 +90,16 @@ def check_system_proxy() -> Iterator[Finding]:
 
 def check_git() -> Iterator[Finding]:
     try:
-        yield Finding("git", "ok", git.run(None, "--version").decode(errors="replace").strip())
+        yield Finding("git", "ok", git.check_version())
     except (Problem, OSError) as problem:
-        fix = "Install git, or run `agytui config set checkpoints.enabled false`."
+        fix = "Install or update git, or run `agytui config set checkpoints.enabled false`."
         yield Finding("git", "warn" if load().config.checkpoints.enabled else "note", str(problem), fix)
 
 
 def check_watches() -> Iterator[Finding]:
     """By setting one, since the limits alone do not tell how many are left."""
-    limits = ""
-    with suppress(OSError):
-        most = [(_INOTIFY / f"max_user_{what}").read_text().strip() for what in ("watches", "instances")]
-        limits = f"; the limits are {most[0]} watches and {most[1]} watchers"
+    most = files.watch_limits()
+    limits = f"; the limits are {most[0]} watches and {most[1]} watchers" if most else ""
     folder = Path(__file__).parent
     try:
         with closing(watchfiles.watch(folder, rust_timeout=1, step=1, yield_on_timeout=True, recursive=False)) as watch:
@@ -110,8 +107,8 @@ def check_watches() -> Iterator[Finding]:
         yield Finding("file watches", "ok", f"available{limits}")
     except (OSError, RuntimeError):
         fix = "Close programs that watch many files"
-        if sys.platform == "linux":
-            fix += ", or run `sudo sysctl fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=512`"
+        if most:
+            fix += f", or run `{files.MORE_WATCHES}`"
         yield Finding("file watches", "warn", f"None is left, so the dashboard polls and lags{limits}.", f"{fix}.")
 
 

@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterator
 
 from agytui.accounts import rules
-from agytui.accounts.launching import environment, launch_for
-from agytui.accounts.pool import PLAIN_AGY, Account, Pool
+from agytui.accounts.launching import environment
+from agytui.accounts.pool import PLAIN_AGY, Account, load_pool
 from agytui.accounts.proxy import check_proxy
+from agytui.accounts.sign_in import models_of
 from agytui.agy import versions
 from agytui.agy.outcomes import HEADLINES, Refused
 from agytui.agy.process import find_program, version_of
-from agytui.agy.queries import list_models
 from agytui.errors import Problem
 from agytui.formats import plural
 from agytui.supervisor.doctor.finding import Finding
@@ -37,11 +37,11 @@ async def check_agy() -> AsyncIterator[Finding]:
             yield Finding("agy", "warn", f"It cannot {what} before {versions.dotted(since)}.", "Run `agy update`.")
 
 
-async def check_online(pool: Pool, account: Account) -> AsyncIterator[Finding]:
+async def check_online(account: Account) -> AsyncIterator[Finding]:
     """agy's own words are left out, since nothing says what they may hold."""
     who = f"account {account.name}"
     try:
-        rules.check_usable(pool, account)
+        rules.check_usable(load_pool(), account)
     except Problem:
         yield Finding("sign-in", "note", f"{who}: not asked, since it is disabled or agytui has stopped.")
         return
@@ -53,7 +53,7 @@ async def check_online(pool: Pool, account: Account) -> AsyncIterator[Finding]:
             fix = f"Run `agytui account proxy {account.name}` for the cause, or give it another address."
             yield Finding("proxy", "fail", f"{who}: its proxy does not work.", fix)
     try:
-        models = await list_models(await launch_for(account))
+        models = await models_of(account)
         yield Finding("sign-in", "ok", f"{who}: signed in, with {plural(len(models), 'model')}.")
     except Refused as refusal:
         kind = refusal.outcome.kind
