@@ -9,7 +9,7 @@ if sys.platform == "win32":
     import msvcrt
     import time
 
-    _HELD = PermissionError
+    _HELD = OSError
 
     def try_lock(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
@@ -17,7 +17,7 @@ if sys.platform == "win32":
     def _lock(descriptor: int) -> None:
         """Windows' own wait gives up after ten seconds."""
         while True:
-            with suppress(PermissionError):
+            with suppress(_HELD):
                 return try_lock(descriptor)
             time.sleep(0.02)
 
@@ -76,9 +76,9 @@ def exclusive(path: Path) -> Iterator[None]:
 
 def is_held(path: Path) -> bool:
     """Whether a process holds this lock file."""
-    try:
-        with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:
+    with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:
+        try:
             _probe(file.fileno())
-    except _HELD:
-        return True
+        except _HELD:
+            return True
     return False
