@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual import events
-from textual.command import CommandPalette, Provider
+from textual import command, events
 from textual.filter import LineFilter
 
 from agytui.supervisor.events import Driving
@@ -34,19 +33,12 @@ _ON_ANY_SCREEN = "driving.leave", "driving.send"
 _ELSEWHERE = "That key works on the dashboard. {back} goes back to it."
 
 
-def _actions() -> type[Provider]:
-    from agytui.ui.palette import Actions
-
-    return Actions
-
-
 class Agytui(GuardedApp[str | None]):
     """Its result is "demo" if the person asked for that."""
 
     TITLE = "agytui"
     CSS_PATH = str(importlib.resources.files("agytui_styles") / "app.tcss")
     BINDINGS = [*KEYS]
-    COMMANDS = {_actions}
 
     def __init__(self, workspace: Path, *, demo: bool = False, demo_missing: str = "") -> None:
         super().__init__()
@@ -55,7 +47,7 @@ class Agytui(GuardedApp[str | None]):
         self.desk: Desk | None = None
         self._workspace = workspace
         self._demo_missing = demo_missing
-        self._dashboard = Dashboard(self.scene)
+        self._dashboard = Dashboard(self.scene, self.console)
         self._gate = KeyGate(self, super().on_event)
         self._appearance = Appearance(self, self.scene)
 
@@ -90,10 +82,10 @@ class Agytui(GuardedApp[str | None]):
             await self.desk.driver.close()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            await self._gate.take(event)
-        else:
+        if not isinstance(event, events.Key):
             await super().on_event(event)
+        elif self.screen_stack:  # a key can still be on its way while the application closes
+            await (super().on_event if event.is_forwarded else self._gate.take)(event)
 
     def action_flow(self, name: str, *arguments: object) -> None:
         if self.desk and (name in _ON_ANY_SCREEN or self.screen is self._dashboard):
@@ -106,7 +98,7 @@ class Agytui(GuardedApp[str | None]):
             self.desk.box.enter()
 
     def on_prompt_box_submitted(self, message: "PromptBox.Submitted") -> None:
-        self._dashboard.query_one(TurnPane).action_follow()
+        self._dashboard.turn.action_follow()
         self._dashboard.hide_welcome()
         self.action_flow("driving.send", message.text)
 
@@ -144,6 +136,11 @@ class Agytui(GuardedApp[str | None]):
 
         self.push_screen(help_for(self.screen, self.scene))
 
+    def action_command_palette(self) -> None:
+        from agytui.ui.palette import CommandPalette
+
+        self.push_screen(CommandPalette())
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A dialog that opened by itself may also close by itself, which it can only do while it is on top."""
         if action in ("help", "command_palette"):
@@ -151,7 +148,7 @@ class Agytui(GuardedApp[str | None]):
 
             screen = self.screen
             covered = isinstance(screen, Dialog) and (screen.opened_itself or screen.has_class("-help"))
-            return not (covered or isinstance(screen, CommandPalette))
+            return not (covered or isinstance(screen, command.CommandPalette))
         return action != "prompt" or self.screen is self._dashboard
 
     def on_click(self, event: events.Click) -> None:

@@ -30,7 +30,7 @@ class Background:
     def _take(self, event: Event) -> None:
         self._announcer.take(event)
         if event == Indexing(0, 0):
-            self._app.run_worker(self._learn_workspaces(), group="workspaces", exclusive=True)
+            self._app.run_worker(self._learn_workspaces(), group="workspaces")
 
     async def run(self) -> None:
         # Polled, since a watch would miss a file that is a link, or whose folder does not exist yet.

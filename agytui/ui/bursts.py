@@ -10,7 +10,7 @@ from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widget import Widget
-from textual.widgets import Input
+from textual.widgets import Input, OptionList
 
 Result = TypeVar("Result")
 
@@ -27,6 +27,16 @@ async def run_in_order(editor: Widget, event: events.Key) -> None:
     if active and active.node is editor and await editor.app.run_action(active.binding.action, editor):
         event.stop()
         event.prevent_default()
+
+
+class Options(OptionList):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return can_do(self, action)
+
+
+def can_do(options: OptionList, action: str) -> bool:
+    """Textual crashes on paging through a list that has no room, or has not been laid out yet."""
+    return bool(options.scrollable_content_region) or not action.startswith("page_")
 
 
 class LineEditor(Input):

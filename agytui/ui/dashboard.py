@@ -4,6 +4,7 @@ import asyncio
 import time
 from functools import cached_property
 
+from rich.console import Console
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.events import Resize
@@ -30,9 +31,11 @@ _TICKS_AT_REST = 5
 class Dashboard(QuickScreen):
     AUTO_FOCUS = "TurnPane"
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, console: Console) -> None:
         super().__init__()
         self.scene = scene
+        self.turn = TurnPane(scene, console)
+        self._welcome = Welcome(scene)
         self._due: set[type[Drawn]] = set()
         self._drawn_at = 0.0
         self._resting = False
@@ -46,8 +49,8 @@ class Dashboard(QuickScreen):
                 yield QuotaPane(self.scene)
                 yield EventsPane(self.scene)
             with Vertical(id="main"):
-                yield Welcome(self.scene)
-                yield TurnPane(self.scene)
+                yield self._welcome
+                yield self.turn
                 yield ContextPane(self.scene)
         yield PromptLine(self.scene)
         yield KeyBar(self.scene)
@@ -85,7 +88,7 @@ class Dashboard(QuickScreen):
         else:
             self._due |= {Drawn}
         if isinstance(event, Found):
-            self.query_one(Welcome).display = event.first_start and not self.scene.demo
+            self._welcome.display = event.first_start and not self.scene.demo
 
     def on_idle(self) -> None:
         if not self._due or self._resting:
@@ -106,7 +109,7 @@ class Dashboard(QuickScreen):
         return [pane for pane in self.walk_children() if isinstance(pane, Drawn)]
 
     def hide_welcome(self) -> None:
-        self.query_one(Welcome).display = False
+        self._welcome.display = False
 
     def redraw(self, kinds: tuple[type[Drawn], ...] = (Drawn,)) -> None:
         for pane in self._panes:

@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
-from agytui.ui.bursts import ClosesOnce, Debounce, LineEditor
+from agytui.ui.bursts import ClosesOnce, Debounce, LineEditor, Options
 from agytui.ui.key_names import read_key
 from agytui.ui.lines import hanging, hint, joined
 
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
     label: str
 
 
-class Dialog(ClosesOnce[str | None], ModalScreen[str | None]):
+class Dialog(ModalScreen[str | None], ClosesOnce[str | None]):
     """Its result is the key of the choice that was made, or None."""
 
     BINDINGS = [
@@ -149,7 +149,7 @@ class Picker(Dialog):
         self.row = current if current in dict(rows) else rows[0][0]
 
     def controls(self) -> ComposeResult:
-        options = OptionList(*(self.content(text) for _, text in self._rows))
+        options = Options(*(self.content(text) for _, text in self._rows))
         options.highlighted = [key for key, _ in self._rows].index(self.row)
         yield options
 
@@ -171,7 +171,7 @@ class Menu(Picker):
         super().__init__(title, [(key, Text(label)) for key, label in choices], body=body, choices=choices)
 
     def controls(self) -> ComposeResult:
-        yield OptionList(*(hanging(Text(key, "key"), label) for key, label in self._rows))
+        yield Options(*(hanging(Text(key, "key"), label) for key, label in self._rows))
 
     def _hint_line(self) -> Content:
         return self.content(joined((hint("enter", "choose"), hint("esc", "cancel")), gap="   "))

@@ -33,7 +33,7 @@ class KeyGate:
         await self._let_through()
 
     async def _let_through(self) -> None:
-        while self._held and not self._shut:
+        while self._held and not self._shut and self._app.is_running:
             key = self._held.popleft()
             if self._starts_flow(key):
                 self.flow, self._shut = None, True

@@ -2,20 +2,38 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
+from textual import command
 from textual.binding import Binding
-from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandList, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.widget import Widget
+from textual.worker import Worker
 
 from agytui.ui.actions import Action, actions_on
+from agytui.ui.bursts import ClosesOnce, can_do
 from agytui.ui.dashboard import Dashboard
 
 _WIDTH = 50
 
 
-class Actions(Provider):
+class CommandPalette(command.CommandPalette, ClosesOnce[None]):
+    def __init__(self) -> None:
+        super().__init__([_Actions])
+
+    def run_worker(self, *arguments: Any, **options: Any) -> Worker[Any]:
+        """Textual starts a search even after the palette has closed, and that one finds no list to fill."""
+        options["exit_on_error"] = self in self.app.screen_stack
+        return super().run_worker(*arguments, **options)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "command_list" or all(can_do(it, str(parameters[0])) for it in self.query(CommandList))
+
+
+class _Actions(Provider):
+    _has_run = False
+
     async def discover(self) -> Hits:
         for action in self._actions():
             text = action.binding.description
@@ -42,6 +60,9 @@ class Actions(Provider):
                 yield action
 
     async def _run(self, action: Action) -> None:
+        if self._has_run:  # a doubled Enter
+            return
+        self._has_run = True
         if not await self.app.run_action(action.binding.action, action.node):
             self.app.notify(action.why_not or "Not just now.", severity="warning", markup=False)
 

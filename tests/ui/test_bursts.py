@@ -58,3 +58,26 @@ async def test_a_held_key_shows_its_refusal_once():
         await screen.press("x", "x", "x", "n")
         await screen.shows("There is no other conversation.")
         assert screen.text.count("No turn of ours") == 1
+
+
+async def test_the_palette_takes_doubled_keys():
+    async with dashboard() as screen:
+        burst(screen, "ctrl+p", "pagedown", "escape", "escape", "ctrl+p")
+        await screen.press("escape")
+        await screen.until(lambda: len(screen.app.screen_stack) == 1)
+        await screen.press("ctrl+p", *"theme")
+        await screen.until(lambda: "Light or dark" in screen.text and "Cancel the turn" not in screen.text)
+        burst(screen, "enter", "enter")
+        await screen.until(lambda: len(screen.app.screen_stack) == 1)
+        await screen.press("question_mark")
+        await screen.shows("Type a prompt")
+        assert not screen.app.current_theme.dark
+
+
+@pytest.mark.parametrize("key", ["plus", "ctrl+p"])
+async def test_paging_through_a_list_that_has_no_room(key):
+    async with dashboard((4, 2)) as screen:
+        await screen.press(key)
+        await screen.until(lambda: screen.app.screen.query("OptionList"))
+        await screen.press("down", "pagedown", "ctrl+d", "escape")
+        await screen.until(lambda: len(screen.app.screen_stack) == 1)

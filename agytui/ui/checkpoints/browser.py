@@ -18,6 +18,7 @@ from agytui.continuity.checkpoints.model import Checkpoint, Journal
 from agytui.continuity.checkpoints.store import Store
 from agytui.errors import Problem
 from agytui.text import clean
+from agytui.ui.bursts import Options
 from agytui.ui.checkpoints.comparison import Comparison, Row
 from agytui.ui.dialogs import Choice
 
@@ -52,7 +53,7 @@ class Browser(Comparison):
             yield Static(self.content(Text("A restore was interrupted. f finishes it, and u undoes it.", "warn")))
         now = time.time()
         labels = (Text.assemble((formats.clock(c.at, now), "muted"), " ", c.reason) for c in self._checkpoints)
-        options = OptionList(*map(self.content, labels), id="checkpoints")
+        options = Options(*map(self.content, labels), id="checkpoints")
         options.border_title = formats.plural(len(self._checkpoints), "checkpoint")
         options.highlighted = self._position
         yield Horizontal(options, self.files, id="lists")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rich.text import Text
+from textual import work
 from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.content import Content
@@ -15,6 +16,7 @@ from agytui.continuity.checkpoints.comparing import diff_lines
 from agytui.continuity.checkpoints.model import Change, shown
 from agytui.errors import Problem
 from agytui.text import clean
+from agytui.ui.bursts import Options
 from agytui.ui.dialogs import Choice, LargeDialog
 
 _MOST_ROWS, _MOST_LINES, _LONGEST_LINE = 1000, 600, 400
@@ -41,7 +43,7 @@ class Comparison(LargeDialog):
     def __init__(self, title: str, workspace: Path, choices: Sequence[Choice]) -> None:
         super().__init__(title, choices=choices)
         self.workspace = workspace
-        self.files = OptionList(id="files")
+        self.files = Options(id="files")
         self._text = Static()
         self.diff = VerticalScroll(self._text, id="diff")
         self._rows: Sequence[Row] = ()
@@ -72,8 +74,9 @@ class Comparison(LargeDialog):
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_list is self.files and event.option_index < len(self._rows):
-            self.run_worker(self._show_diff(self._rows[event.option_index]), group="diff", exclusive=True)
+            self._show_diff(self._rows[event.option_index])
 
+    @work(group="diff", exclusive=True, description="diff")
     async def _show_diff(self, row: Row) -> None:
         text = Text(row.remark.capitalize(), "muted")
         if row.change:

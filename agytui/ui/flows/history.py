@@ -18,7 +18,6 @@ from agytui.ui.history.screen import HistoryScreen
 from agytui.ui.history.search import Browsing
 from agytui.ui.lines import marked
 from agytui.ui.pages.page import Page
-from agytui.ui.turn.pane import TurnPane
 
 _LOOK_AGAIN = 0.01
 
@@ -68,7 +67,7 @@ async def open_at(desk: Desk, path: str, step: int | None = None) -> bool:
         if follower.path != path or (scene.failure and scene.failure.path == path):
             return False
         await asyncio.sleep(_LOOK_AGAIN)
-    pane = desk.dashboard.query_one(TurnPane)
+    pane = desk.dashboard.turn
     pane.focus()
     pane.action_follow()
     if step is not None and scene.steps:

@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from textual import events
+from textual import events, work
 from textual.binding import Binding
 from textual.message import Message
 from textual.widgets import TextArea
@@ -64,13 +64,14 @@ class PromptBox(TextArea):
     def on_focus(self) -> None:
         self.screen.add_class("-typing")
         self._show_completions()
-        self.run_worker(self._list_files(), group="files", exclusive=True)
+        self._list_files()
 
     def on_blur(self) -> None:
         if self.screen.focused is not self and self.app.app_focus:  # and not just for a dialog or another window
             self.screen.remove_class("-typing")
             self._show_completions()
 
+    @work(group="files", exclusive=True)
     async def _list_files(self) -> None:
         self._files = await asyncio.to_thread(prompts.workspace_files, Path(self._scene.driving.workspace))
         self._show_completions()
@@ -128,7 +129,7 @@ class PromptBox(TextArea):
             await self.app.run_action("flow('driving.cancel')")
 
     def action_leave(self) -> None:
-        self.screen.set_focus(self.screen.query_one("TurnPane"))
+        self.screen.set_focus(self.screen.query_one_optional("TurnPane"))
 
     def _set(self, text: str) -> None:
         self.load_text(text)
@@ -141,6 +142,7 @@ class PromptBox(TextArea):
         return complete(self.document[row][:column], self._files, () if row else self._scene.driving.commands)
 
     def _show_completions(self) -> None:
-        self.screen.query_one(PromptLine).completions = self._completion().offered
+        for prompt_line in self.screen.query(PromptLine):  # none while the application closes
+            prompt_line.completions = self._completion().offered
         for line in self.screen.query("PromptLine, KeyBar").results(Pane):
             line.redraw()

@@ -3,6 +3,7 @@
 import time
 from itertools import takewhile, zip_longest
 
+from rich.console import Console
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
@@ -30,10 +31,10 @@ class TurnPane(Drawn, can_focus=True):
             super().__init__()
             self.held = held
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, console: Console) -> None:
         super().__init__()
         self.scene = scene
-        self.sheet = Sheet(self.app.console)
+        self.sheet = Sheet(console)
         self._view = Viewport(lambda: len(self.sheet.steps), lambda position: len(self.sheet.block(position)))
         self._cursor: int | None = None
         self._rows: list[Row] = []
