@@ -18,8 +18,6 @@ _FILE = "accounts.toml"
 
 Kind = Literal["personal", "api-key", "enterprise", "cloud"]
 Trouble = Literal["", "signed_out", "eligibility", "verification", "suspension"]
-HALTING = ("suspension", "verification")
-"""After one of these, nothing goes on until the person says so."""
 
 
 class Account(Struct, frozen=True, omit_defaults=True):

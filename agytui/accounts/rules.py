@@ -3,7 +3,8 @@
 from typing import Literal
 
 from agytui import formats
-from agytui.accounts.pool import HALTING, Account, Pool
+from agytui.accounts.pool import Account, Pool
+from agytui.agy.outcomes import HALTING
 from agytui.errors import Problem
 
 Switch = Literal["quota_refresh", "automation", "rotation"]

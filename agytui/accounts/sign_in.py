@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 
 from agytui.accounts import rules
 from agytui.accounts.launching import launch_for, launch_for_terminal, run_on_terminal
-from agytui.accounts.pool import HALTING, MAIN, Account, Trouble, change_account, load_pool
+from agytui.accounts.pool import MAIN, Account, Trouble, change_account, load_pool
 from agytui.accounts.readings import Reading, load_reading, record_reading
-from agytui.agy.outcomes import Kind, Outcome, Refused
+from agytui.agy.outcomes import HALTING, Kind, Outcome, Refused
 from agytui.agy.process import Launch, new_log, read_log
 from agytui.agy.queries import list_models, signed_in_as
 from agytui.agy.session import Choice

@@ -1,1 +1,1 @@
-"""The agy program: its folders, settings, payloads and error texts."""
+"""The agy program: its process, its two protocols, its settings, payloads and error texts."""

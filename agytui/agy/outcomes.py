@@ -29,6 +29,9 @@ Kind = Literal[
     "error",
 ]
 
+HALTING = ("suspension", "verification")
+"""After one of these, nothing goes on until the person says so."""
+
 _TRANSPORT = (
     r"dial tcp|i/o timeout|\bEOF\b|TLS handshake|\btls: |x509: |no such host|connection (?:refused|reset)"
     r"|deadline exceeded"
@@ -94,7 +97,7 @@ def classify(error: str, log: str = "", otherwise: Kind = "error") -> Outcome:
     """`error` must come from agy, never from the model or a tool. `log` is of the same run."""
     error = error.strip()
     kind = next((kind for kind, signs in _KINDS if re.search(signs, error, re.IGNORECASE | re.MULTILINE)), otherwise)
-    if kind not in ("suspension", "verification") and (wall := wall_in(error, "", time.time())):
+    if kind not in HALTING and (wall := wall_in(error, "", time.time())):
         return Outcome("quota", error, wall.resets_at)
     if kind == "signed_out" and _NETWORK_IN_LOG.search(log):
         return Outcome("network", "the sign-in could not be checked in time")

@@ -9,12 +9,12 @@ from agytui import formats
 from agytui.accounts.pool import Account, load_pool
 from agytui.cli.output import json_option, print_json, print_table, show_progress
 from agytui.cli.prompt_argument import account_option, folder_option, read_prompt
-from agytui.continuity import models, plan_store, plan_wording
-from agytui.continuity.advice import Advice
-from agytui.continuity.preflight import Fit
+from agytui.continuity.planning import models, plan_store, plan_wording
+from agytui.continuity.planning.advice import Advice
+from agytui.continuity.planning.preflight import Fit
 from agytui.errors import Problem
 from agytui.supervisor import planner
-from agytui.supervisor.unattended_plan import fresh_outlook
+from agytui.supervisor.driving.unattended_plan import fresh_outlook
 from agytui.text import clean
 
 _NO_MODELS = "agy has not listed this account's models yet; --list-models asks it"

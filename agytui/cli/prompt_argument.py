@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from agytui.errors import Problem
-from agytui.supervisor.prompts import PROMPT_LIMIT, check_prompt
+from agytui.supervisor.driving.prompts import PROMPT_LIMIT, check_prompt
 
 account_option = click.option("--account", metavar="NAME", help="In place of the active account.")
 folder_option = click.option(

@@ -18,11 +18,11 @@ from agytui.cli.lookup import read_conversation
 from agytui.cli.output import json_option, print_json, warn
 from agytui.cli.prompt_argument import account_option, folder_option, read_prompt
 from agytui.conversations.model import Reply
-from agytui.supervisor.driver import Driver
+from agytui.supervisor.driving.driver import Driver
+from agytui.supervisor.driving.unattended_plan import clear
 from agytui.supervisor.events import Event, Noticed, Streamed
 from agytui.supervisor.leftovers import clear_leftovers
 from agytui.supervisor.planner import record_outcome
-from agytui.supervisor.unattended_plan import clear
 from agytui.system import processes
 
 EXIT_CODES: dict[Kind, int] = {

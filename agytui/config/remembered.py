@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from agytui import records
-from agytui.config.habits import Display
 from agytui.config.loading import Loaded
+from agytui.config.schema import Display
 from agytui.paths import data_dir
 
 _FILE = "display.json"

@@ -1,1 +1,1 @@
-"""Rules that keep work alive, as pure functions of a conversation."""
+"""What keeps work alive: planning before a turn, breakers during it, and checkpoints and the handoff after it."""

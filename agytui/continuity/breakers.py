@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from agytui import formats
-from agytui.config.guarding import Breakers
+from agytui.config.schema import Breakers
 from agytui.continuity.conduct import changes_files
 from agytui.continuity.loops import Cycles, Failures, Loop, Seen
 from agytui.conversations.model import Conversation, Prompt, Reply, Step, Tool

@@ -22,7 +22,7 @@ from agytui.errors import Problem
 _CATCH_UP_PAUSES = (0.01, 0.03, 0.06)
 _SAVING_SECONDS = 15
 _KEYRING_SECONDS = 2
-_WAY_ON = "Send any prompt to go on, or say what to try instead. To undo its edits, open agytui and press T."
+_WAY_ON = "Send any prompt to go on, or say what to try instead. To undo its edits, review the trip in agytui."
 
 
 def respond(call: Invocation, answer: Callable[[str], None]) -> None:

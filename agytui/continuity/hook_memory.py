@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from agytui import records
-from agytui.config.guarding import Breakers
+from agytui.config.schema import Breakers
 from agytui.continuity.trail import Trail
 from agytui.formats import DAY
 from agytui.paths import config_path, private_dir

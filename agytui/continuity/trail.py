@@ -7,7 +7,7 @@ from typing import NamedTuple
 from google.protobuf.message import DecodeError
 from msgspec import Struct, field
 
-from agytui.config.guarding import Breakers
+from agytui.config.schema import Breakers
 from agytui.continuity.breakers import Finding, Watch
 from agytui.conversations import schema_pb2 as pb
 from agytui.conversations.columns import HEAD, METADATA, PAYLOAD, UNFINISHED

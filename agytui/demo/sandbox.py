@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from agytui.errors import Problem
-from agytui.system import shell
+from agytui.system import processes, shell
 
 _STOP_SECONDS = 10
 
@@ -40,7 +40,7 @@ def playing_demo(speed: float = 1) -> Iterator[Path]:
         workspace = set_stage(home)
         with open(home / "story.log", "w+") as log:
             command = sys.executable, "-P", "-m", "agytui.demo.story", str(speed)
-            story = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True)
+            story = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, **processes.APART)
             try:
                 yield workspace
             finally:

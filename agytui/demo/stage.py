@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agytui.accounts import manage
 from agytui.accounts.folder import connection
-from agytui.accounts.pool import MAIN, Account, change_account
+from agytui.accounts.pool import PLAIN_AGY, Account, change_account
 from agytui.agy.settings import read_settings, settings_path
 from agytui.demo import shop, standin
 from agytui.demo.standin.status_line import quota_fields
@@ -23,7 +23,7 @@ def set_stage(home: Path) -> Path:
     os.environ["AGYTUI_AGY"] = str(standin.install(home / "bin"))
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
     os.environ["DEMO_API_KEY"] = "not-a-real-key"
-    main = Account(MAIN, MAIN)
+    main = PLAIN_AGY
     standin.sign_in(main.gemini_dir, EMAIL, file_mode=False, home=home)
     standin.configure(main.gemini_dir, pace=_PACE, buckets=_buckets(0.92, 0.88))
     connection(main).apply()

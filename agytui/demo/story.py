@@ -5,7 +5,7 @@ import sys
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
-from agytui.accounts.pool import MAIN, Account
+from agytui.accounts.pool import PLAIN_AGY
 from agytui.continuity import trips
 from agytui.conversations.model import Usage
 from agytui.demo import shop
@@ -120,7 +120,7 @@ class Story:
     async def _report_quota(self) -> None:
         """Call the status line as agy would."""
         while True:
-            await asyncio.to_thread(report_quota, Account(MAIN, MAIN))
+            await asyncio.to_thread(report_quota, PLAIN_AGY)
             await self._pause(1)
             await self._billed.wait()
             self._billed.clear()

@@ -1,1 +1,1 @@
-"""The background worker: turns file changes into events for the screen and rows for the ledger."""
+"""The background worker: the one place where agy, the accounts, the ledger and continuity are wired together."""

@@ -17,7 +17,7 @@ async def backfill(progress: indexer.Progress) -> None:
 
 
 async def backfill_texts(progress: indexer.Progress) -> None:
-    await _run("agytui.supervisor.text_pass", progress)
+    await _run("agytui.supervisor.history.text_pass", progress)
 
 
 async def _run(module: str, progress: indexer.Progress) -> None:

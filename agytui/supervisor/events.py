@@ -22,6 +22,8 @@ class Happening(Struct, frozen=True):
     level: Level
     text: str
     step: int | None = None
+    hint: str = ""
+    """Our own words, in which an action's id in braces stands for its key."""
 
 
 class Viewed(Struct, frozen=True):
@@ -66,7 +68,7 @@ class Indexing(Struct, frozen=True):
     total: int
 
 
-Phase = Literal["idle", "starting", "working", "waiting", "parked"]
+Phase = Literal["idle", "starting", "working", "waiting", "paused"]
 
 
 class Driving(Struct, frozen=True):
@@ -77,7 +79,7 @@ class Driving(Struct, frozen=True):
     """The open conversation's file. Empty if a prompt would start a new one."""
     phase: Phase = "idle"
     since: float = 0
-    """When the turn began, or when a parked one goes on."""
+    """When the turn began, or when one that automation has paused goes on."""
     model: str = ""
     effort: str = ""
     mode: str = "default"

@@ -10,8 +10,8 @@ from agytui.accounts.pool import load_accounts
 from agytui.continuity import parking
 from agytui.continuity.parking import Parked
 from agytui.conversations.database import Unreadable
-from agytui.supervisor import recovery
 from agytui.supervisor.complaint import Complaint
+from agytui.supervisor.driving import recovery
 from agytui.supervisor.events import Emit, QuotaBack, notice
 from agytui.supervisor.wake import Wake
 

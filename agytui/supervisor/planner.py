@@ -18,21 +18,21 @@ from agytui.accounts.standing import Facts, bars, pool_of
 from agytui.agy.fields import label
 from agytui.agy.settings import read_settings, settings_path, spends_credits
 from agytui.config.schema import Config
-from agytui.continuity import models, plan_store, shares
-from agytui.continuity.advice import Advice, advise
-from agytui.continuity.forecast import PastTurn
-from agytui.continuity.habits import Sent
-from agytui.continuity.outlook import Outlook, Place
-from agytui.continuity.pace import Stock, Work, stock
-from agytui.continuity.quota_cost import WINDOW_SECONDS, Spend, learn, levels
-from agytui.continuity.tasks import named_files
+from agytui.continuity.classifier.tasks import named_files
+from agytui.continuity.planning import models, plan_store, shares
+from agytui.continuity.planning.advice import Advice, advise
+from agytui.continuity.planning.forecast import PastTurn
+from agytui.continuity.planning.habits import Sent
+from agytui.continuity.planning.outlook import Outlook, Place
+from agytui.continuity.planning.pace import Stock, Work, stock
+from agytui.continuity.planning.quota_cost import WINDOW_SECONDS, Spend, learn, levels
 from agytui.conversations.gauge import gauge_of, total_usage
 from agytui.conversations.model import Conversation
 from agytui.errors import Problem
 from agytui.formats import DAY
 from agytui.ledger import queries, turns
 from agytui.ledger.store import open_ledger
-from agytui.supervisor import prompts
+from agytui.supervisor.driving import prompts
 
 _LEARNED_FROM = 14 * DAY
 _FILES, _FILE_TOKENS, _IMAGE_TOKENS = 40, 25_000, 1_100

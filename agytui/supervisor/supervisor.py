@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from agytui.accounts.pool import HALTING, Account, Pool, account_of, load_pool
+from agytui.accounts.pool import Account, Pool, account_of, load_pool
 from agytui.accounts.readings import readings_dir
 from agytui.accounts.secrets import mask_secrets
 from agytui.accounts.sign_in import note_outcome
-from agytui.agy.outcomes import classify
+from agytui.agy.outcomes import HALTING, classify
 from agytui.conversations import folders
 from agytui.conversations.database import Signature, signature
 from agytui.conversations.model import Failure
@@ -20,11 +20,11 @@ from agytui.errors import Problem
 from agytui.ledger.scan import scan_file
 from agytui.paths import private_dir
 from agytui.supervisor.bookkeeper import Bookkeeper
-from agytui.supervisor.driver import Driver
+from agytui.supervisor.driving.driver import Driver
+from agytui.supervisor.driving.link import Person
 from agytui.supervisor.events import Driving, Emit, Event, Found, Phase, Viewed
 from agytui.supervisor.follower import Follower
 from agytui.supervisor.leftovers import clear_leftovers
-from agytui.supervisor.link import Person
 from agytui.supervisor.parked_watch import ParkedWatch
 from agytui.supervisor.quota_refresher import QuotaRefresher
 
@@ -76,13 +76,13 @@ class Supervisor:
 
     def _from_driver(self, event: Event) -> None:
         if isinstance(event, Driving):
-            began = event.phase == "working" and self._phase in ("idle", "starting", "parked")
+            began = event.phase == "working" and self._phase in ("idle", "starting", "paused")
             moved = event.path != self.follower.driven and self.follower.path == self.follower.driven
             self.follower.driven, self.follower.driving = event.path, event.phase != "idle"
             if event.path and (began or moved):
                 self.follower.follow(event.path, picked=True)
             if event.phase != self._phase:
-                self.quota.turn_running(event.phase not in ("idle", "parked"), self._pool.current)
+                self.quota.turn_running(event.phase not in ("idle", "paused"), self._pool.current)
                 self._books.note()
                 self.parked.reconsider()
             self._phase, event = event.phase, replace(event, waiting=tuple(self.parked.tasks))

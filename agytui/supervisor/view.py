@@ -28,8 +28,8 @@ def view_of(conversation: Conversation) -> Viewed:
     trips, repeats = review(conversation, current_config().breakers)
     remarks |= {index: f"same × {count}" for index, count in repeats.items()}
     for trip in trips:
-        said = f"{trip.evidence} · {formats.tokens(trip.tokens)} tokens" + " · T reviews it" * (trip is trips[-1])
-        happenings.append(Happening(trip.at, "bad", said, trip.step))
+        said = f"{trip.evidence} · {formats.tokens(trip.tokens)} tokens"
+        happenings.append(Happening(trip.at, "bad", said, trip.step, "{trip} reviews it" if trip is trips[-1] else ""))
     happenings[:0] = _regrounding(conversation)  # so that it is listed below its compaction
     return Viewed(
         conversation,
@@ -51,7 +51,7 @@ def _regrounding(conversation: Conversation) -> list[Happening]:
     files = (step for step in conversation.steps if isinstance(step, Tool) and step.action in ("read", "edit", "write"))
     if not (compaction and next(files, None)):
         return []
-    return [Happening(compaction[0], "info", "R re-grounds the agent", compaction[1])]
+    return [Happening(compaction[0], "info", "", compaction[1], "{reground} re-grounds the agent")]
 
 
 def _checkpoints(conversation: Conversation) -> list[Happening]:

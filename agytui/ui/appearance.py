@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from textual.app import App
 from textual.filter import LineFilter, Monochrome, NoColor
 
-from agytui.config.habits import Display
 from agytui.config.loading import load
 from agytui.config.remembered import follow, recall_display, remember_display
+from agytui.config.schema import Display
 from agytui.ui.pane import Drawn
 from agytui.ui.privacy import Privacy, names_in
 from agytui.ui.scene import Scene

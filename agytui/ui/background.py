@@ -50,7 +50,7 @@ class Background:
         if mistakes != before:
             self._mistakes = mistakes
             self._app.set_class(bool(mistakes), "-misconfigured", update=False)
-            more = f" {len(mistakes) - 1} more: see `agytui config`." * (len(mistakes) > 1)
+            more = f" {len(mistakes) - 1} more: see `agytui config`." if len(mistakes) > 1 else ""
             if mistakes:
                 self._desk.tell(f"{mistakes[0]}{more} The last good values stay.", "bad", keep=True)
             else:

@@ -20,7 +20,7 @@ def spread(left: Text, right: Text, width: int) -> Text:
     """`left` and `right` at the two ends of a line. The left gives way."""
     line = left.copy()
     line.truncate(max(0, width - right.cell_len - bool(right)), overflow="ellipsis", pad=True)
-    return Text.assemble(line, " " * bool(right), right)
+    return Text.assemble(line, " " if right else "", right)
 
 
 def joined(parts: Iterable[Text | str], width: int | None = None, gap: str = " · ") -> Text:

@@ -24,8 +24,8 @@ from agytui.supervisor.events import (
 from agytui.ui.keymap import Keymap
 
 if TYPE_CHECKING:
-    from agytui.continuity.advice import Advice
-    from agytui.continuity.pace import Stock
+    from agytui.continuity.planning.advice import Advice
+    from agytui.continuity.planning.pace import Stock
 
 
 @dataclass

@@ -10,8 +10,8 @@ from typing import Any
 
 from textual.app import App, SuspendNotSupported
 
-from agytui import system
 from agytui.errors import Problem
+from agytui.system import processes
 from agytui.ui.textual_internals import write_between_frames
 
 _CHECK_SECONDS = 2
@@ -52,7 +52,7 @@ class Terminal:
 def exit_with_terminal(app: App[Any]) -> None:
     """Ends the dashboard, and with it agy, on a signal or when the terminal has gone."""
     loop = asyncio.get_running_loop()
-    for number in system.STOP_SIGNALS:
+    for number in processes.STOP_SIGNALS:
         signal.signal(number, lambda *_: None if loop.is_closed() else loop.call_soon_threadsafe(app.exit))
     # No signal comes to a job that its shell has disowned, and Textual would spin on the end of its input.
     app.set_interval(_CHECK_SECONDS, lambda: None if os.isatty(0) else app.exit())

@@ -6,7 +6,7 @@ import rich.theme
 from textual.color import Color
 from textual.theme import Theme
 
-from agytui.config.habits import Display
+from agytui.config.schema import Display
 
 DARK = Theme(
     "agytui-dark",

@@ -24,7 +24,7 @@ FRAME = 1 / 60
 PREFIXES = [word[:end] for word in ("unittest", "notes", "wrote") for end in range(1, len(word) + 1)]
 HOME, DELETE, CLEAR = "\x1b[H", "\x1b[3~", "\x1b[F\x15"
 CCUSAGE = "antigravity", "session", "--offline", "--json"
-TEXT_PASS = "-m", "agytui.supervisor.text_pass"
+TEXT_PASS = "-m", "agytui.supervisor.history.text_pass"
 KILLS = 60
 
 

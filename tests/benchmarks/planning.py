@@ -12,9 +12,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from agytui.continuity.forecast import PastTurn, Setting, forecast
-from agytui.continuity.routing import NEEDS
-from agytui.continuity.tasks import classify
+from agytui.continuity.classifier.tasks import classify
+from agytui.continuity.planning.forecast import PastTurn, Setting, forecast
+from agytui.continuity.planning.routing import NEEDS
 from tests.benchmarks.commands import status
 from tests.benchmarks.rows import Row
 from tests.benchmarks.setup import timed

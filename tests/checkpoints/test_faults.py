@@ -8,9 +8,9 @@ import subprocess
 import sys
 import time
 
-from agytui.continuity.checkpoints import listed, take
 from agytui.continuity.checkpoints.model import DRAFT_NAME
 from agytui.continuity.checkpoints.restoring import FINISH, UNDO, last_restore
+from agytui.continuity.checkpoints.saving import listed, take
 from agytui.continuity.checkpoints.store import Store
 from tests.checkpoints.trees import everything, git, go, put
 from tests.faults.size import sized
@@ -19,7 +19,8 @@ from tests.rig.home import PROGRAM
 BACK_AND_FORTH = """
 import itertools, sys
 from pathlib import Path
-from agytui.continuity.checkpoints import restoring, take, tidying
+from agytui.continuity.checkpoints.saving import take
+from agytui.continuity.checkpoints import restoring, tidying
 tidying._MOST_PACKS = 2
 print(flush=True)
 for goal in itertools.cycle(sys.argv[2:]):

@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
-from agytui.continuity.checkpoints import applying, listed, take
+from agytui.continuity.checkpoints import applying
 from agytui.continuity.checkpoints.restoring import FINISH, UNDO, Stale, last_restore, preview, restore
+from agytui.continuity.checkpoints.saving import listed, take
 from agytui.continuity.checkpoints.store import Store
 from agytui.errors import Problem
 from tests.checkpoints.trees import Link, all_stored, configure, everything, git, go, put

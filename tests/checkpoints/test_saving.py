@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agytui.continuity.checkpoints import listed, take, tidying
+from agytui.continuity.checkpoints import tidying
 from agytui.continuity.checkpoints.restoring import UNDO
+from agytui.continuity.checkpoints.saving import listed, take
 from agytui.continuity.checkpoints.store import Store
 from agytui.errors import Problem
 from tests.checkpoints.trees import all_stored, configure, everything, git, go, put, saved_names

@@ -5,8 +5,8 @@ import pytest
 from agytui.accounts.pool import load_pool
 from agytui.accounts.readings import Reading, record_reading
 from agytui.agy.quota import Bucket
-from agytui.continuity import plan_store, shares
-from agytui.supervisor.unattended_plan import clear
+from agytui.continuity.planning import plan_store, shares
+from agytui.supervisor.driving.unattended_plan import clear
 from tests.rig.rows import Builder, usage
 
 DEBUG = "Why does the checkout crash?"

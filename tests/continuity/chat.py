@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from agytui.config.guarding import Breakers
+from agytui.config.schema import Breakers
 from agytui.continuity.breakers import findings
 from agytui.conversations.reader import Reader
 from tests.rig.home import PROGRAM

@@ -7,8 +7,8 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from agytui.continuity.task_weights import TASKS, WEIGHTS, chances
-from agytui.continuity.tasks import signs
+from agytui.continuity.classifier.task_weights import TASKS, WEIGHTS, chances
+from agytui.continuity.classifier.tasks import signs
 from tests.benchmarks.planning import labelled
 
 TRAINING = Path(__file__).with_name("training.tsv")

@@ -2,16 +2,14 @@ import pytest
 
 from agytui.accounts.standing import Bar
 from agytui.agy.session import Choice
-from agytui.config.guarding import Breakers
-from agytui.config.planning import Budgets, Routing
-from agytui.config.schema import Config
-from agytui.continuity import models, plan_wording, shares
-from agytui.continuity.advice import advise
-from agytui.continuity.habits import Sent
-from agytui.continuity.models import Model, Tier
-from agytui.continuity.outlook import Outlook, Place
-from agytui.continuity.pace import Stock
-from agytui.continuity.quota_cost import Rate
+from agytui.config.schema import Breakers, Budgets, Config, Routing
+from agytui.continuity.planning import models, plan_wording, shares
+from agytui.continuity.planning.advice import advise
+from agytui.continuity.planning.habits import Sent
+from agytui.continuity.planning.models import Model, Tier
+from agytui.continuity.planning.outlook import Outlook, Place
+from agytui.continuity.planning.pace import Stock
+from agytui.continuity.planning.quota_cost import Rate
 from agytui.conversations.model import Usage
 from tests.rig.shared import SHARED, needs_shared
 

@@ -57,7 +57,8 @@ def test_a_loop_is_listed_once_with_all_that_it_cost(chat):
     assert (trip.first_step, trip.step, trip.last_step, trip.repeats) == (steps[0], steps[2], steps[6], 7)
     assert (trip.tokens, trip.evidence) == (12 * Chat.COST, "pytest failed in the same way 3 times, then 4 more")
     viewed = view_of(chat.conversation)
-    assert viewed.remarks[steps[1]] == "same × 2" and viewed.happenings[-1].text.endswith("12K tokens · T reviews it")
+    assert viewed.remarks[steps[1]] == "same × 2"
+    assert viewed.happenings[-1].text.endswith("12K tokens") and viewed.happenings[-1].hint == "{trip} reviews it"
     assert chat.trips(repeats=5) == [("repeated-failure", steps[4])]
 
 

@@ -5,9 +5,9 @@ import pytest
 from agytui.accounts.readings import Reading
 from agytui.accounts.standing import Bar
 from agytui.agy.quota import Bucket
-from agytui.continuity.forecast import PastTurn, Setting, forecast
-from agytui.continuity.pace import stock
-from agytui.continuity.quota_cost import Rate, Spend, learn, levels
+from agytui.continuity.planning.forecast import PastTurn, Setting, forecast
+from agytui.continuity.planning.pace import stock
+from agytui.continuity.planning.quota_cost import Rate, Spend, learn, levels
 from agytui.formats import DAY, HOUR
 from tests.benchmarks.planning import forecast_scores
 from tests.rig.shared import needs_shared

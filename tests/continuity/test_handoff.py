@@ -5,7 +5,7 @@ import time
 import pytest
 
 from agytui.continuity.changes import changed_files
-from agytui.continuity.checkpoints import take
+from agytui.continuity.checkpoints.saving import take
 from agytui.continuity.definitions import definitions
 from agytui.continuity.handoff.brief import LIMIT, brief
 from agytui.continuity.handoff.sizing import GAP, estimate

@@ -12,16 +12,17 @@ from hypothesis import strategies as st
 
 from agytui.accounts import manage
 from agytui.accounts.pool import MAIN, change_account
-from agytui.config.guarding import Breakers
+from agytui.config.schema import Breakers
 from agytui.continuity import regrounding, trail
 from agytui.continuity.breakers import findings
 from agytui.continuity.checkpoints.saving import listed
 from agytui.conversations import database
 from agytui.conversations.folders import conversation_path
-from agytui.paths import config_path, data_dir
+from agytui.paths import data_dir
 from tests.continuity.chat import Chat
 from tests.faults.size import sized
 from tests.rig.home import PROGRAM
+from tests.rig.outside import configure
 
 RATES = "TAX = 19\n\n\ndef gross(net: int, *, tax: int = TAX) -> int:\n    return net\n"
 
@@ -52,11 +53,6 @@ def reasons(chat):
 
 def note_in(output):
     return output["injectSteps"][0]["systemMessage"]["systemMessage"]
-
-
-def configure(text):
-    config_path().parent.mkdir(parents=True, exist_ok=True)
-    config_path().write_text(text)
 
 
 def test_a_checkpoint_a_stop_and_a_new_prompt(chat, hook):

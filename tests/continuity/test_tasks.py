@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from agytui.continuity import task_weights
-from agytui.continuity.advice import split, text_tokens, unsplit
-from agytui.continuity.tasks import classify, is_command, named_files
+from agytui.continuity.classifier import task_weights
+from agytui.continuity.classifier.tasks import classify, is_command, named_files
+from agytui.continuity.planning.advice import split, text_tokens, unsplit
 from tests.benchmarks.planning import WRITTEN_PROMPTS, labelled
 from tests.continuity.fit_tasks import TRAINING, fit
 

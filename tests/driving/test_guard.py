@@ -14,11 +14,11 @@ from agytui.continuity.checkpoints.saving import listed
 from agytui.conversations.model import Note, Status, Tool
 from agytui.conversations.reader import Reader
 from agytui.demo import shop, standin
-from agytui.supervisor.guard import Alarm, Guard
+from agytui.supervisor.driving.guard import Alarm, Guard
 from agytui.supervisor.view import view_of
 from tests.continuity.chat import FAILS, Chat
-from tests.continuity.test_hook import configure
 from tests.rig.agy import ALL_ON, driving, stored
+from tests.rig.outside import configure
 
 CHECK = {"run": f"'{sys.executable}' -B cart.py"}
 LOOP = [line for n in range(8) for line in ({"write": "cart.py", "new": "\n" * n + "1 / 0\n"}, CHECK)]
@@ -106,4 +106,4 @@ def test_plain_agy_is_regrounded_once_after_a_compaction(agy, home):
     (note,) = (step for step in stored.steps if isinstance(step, Note))
     (compaction,) = stored.compactions
     assert "VAT_PERCENT = 19" in note.text and note.index > compaction.step
-    assert "R re-grounds the agent" in [happening.text for happening in view_of(stored).happenings]
+    assert "{reground} re-grounds the agent" in [happening.hint for happening in view_of(stored).happenings]

@@ -4,9 +4,10 @@ import asyncio
 import time
 
 from agytui.conversations.subagents import Subagents
-from agytui.supervisor import watchdog
+from agytui.supervisor.driving import watchdog
 from tests.continuity.chat import Chat
 from tests.rig.agy import driving, until
+from tests.rig.screen import dashboard
 
 
 async def waiting_turn(agy, driver):
@@ -49,3 +50,14 @@ async def test_a_turn_has_not_hung_while_its_subagent_works(agy, home, monkeypat
         child.db.execute("UPDATE steps SET status = 3 WHERE idx = ?", (command,))
         child.close()
         assert (await turn).kind == "silence"
+
+
+async def test_the_dashboard_says_that_the_loop_was_in_a_subagent(agy, home):
+    agy.script({"failure": "hang"})
+    async with dashboard(workspace=agy.workspace) as screen:
+        await screen.press("i", *"Go", "enter")
+        await screen.until(lambda: agy.prompts)
+        child = Chat(home.root / "child.db", parent=screen.app.desk.driver.link.conversation)
+        child.loop()
+        await screen.until(lambda: any("in a subagent, pytest" in notice.text for notice in screen.app.scene.notices))
+        child.close()

@@ -14,7 +14,7 @@ from agytui.agy.outcomes import Outcome, Refused
 from agytui.conversations.reader import Reader
 from agytui.demo.standin import Bucket
 from agytui.errors import Problem
-from agytui.supervisor import prompts, recovery
+from agytui.supervisor.driving import prompts, recovery
 from agytui.system import locks
 from tests.driving.test_turns import EDIT, SLOW, gist
 from tests.rig.agy import ALL_ON, driving, stored, until

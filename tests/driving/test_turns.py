@@ -12,7 +12,7 @@ from agytui.accounts.scheduler import blocking
 from agytui.agy.stream import merge
 from agytui.conversations.model import Prompt, Reply, Tool
 from agytui.errors import Problem
-from agytui.supervisor import books, prompts, watchdog
+from agytui.supervisor.driving import books, prompts, watchdog
 from agytui.supervisor.events import Streamed
 from tests.rig.agy import driving, stored, until
 

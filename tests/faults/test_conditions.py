@@ -17,7 +17,7 @@ from agytui.accounts import manage, transfer
 from agytui.accounts.pool import load_pool
 from agytui.accounts.secrets import has_keyring
 from agytui.continuity import parking
-from agytui.continuity.checkpoints import listed, take
+from agytui.continuity.checkpoints.saving import listed, take
 from agytui.conversations.database import signature
 from agytui.conversations.folders import conversation_path
 from agytui.conversations.reader import Reader

@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from agytui.continuity.checkpoints import listed
+from agytui.continuity.checkpoints.saving import listed
 from agytui.paths import data_dir
 from tests.continuity.chat import Chat
 from tests.faults.size import sized

@@ -22,16 +22,17 @@ from agytui.agy.session import Nobody
 from agytui.agy.statusline import parse_payload
 from agytui.agy.stream import Stream, merge
 from agytui.cli.statusline_text import compose
-from agytui.config.guarding import Breakers
-from agytui.continuity import hook, models, regrounding, trail
+from agytui.config.schema import Breakers
+from agytui.continuity import hook, regrounding, trail
 from agytui.continuity.dropped import dropped_by
 from agytui.continuity.handoff.brief import brief
+from agytui.continuity.planning import models
 from agytui.conversations import database
 from agytui.conversations import schema_pb2 as pb
 from agytui.conversations.markdown import to_markdown
 from agytui.conversations.reader import Reader
 from agytui.errors import Problem
-from agytui.supervisor.guard import Guard
+from agytui.supervisor.driving.guard import Guard
 from agytui.supervisor.view import view_of
 from agytui.text import clean
 from agytui.ui.theme import DARK, text_styles

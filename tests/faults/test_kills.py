@@ -15,7 +15,7 @@ from agytui.accounts.pool import load_pool
 from agytui.agy.settings import settings_path
 from agytui.conversations.folders import conversation_path
 from agytui.conversations.reader import Reader
-from agytui.supervisor import prompts
+from agytui.supervisor.driving import prompts
 from tests.driving.test_turns import SLOW
 from tests.faults.size import sized
 from tests.faults.truth import assert_exact_totals, strays

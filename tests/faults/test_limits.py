@@ -12,10 +12,10 @@ from textual.events import Paste
 from agytui.accounts.pool import change_account
 from agytui.conversations.database import ROW_LIMIT
 from agytui.paths import config_path
-from agytui.supervisor.prompts import PROMPT_LIMIT
+from agytui.supervisor.driving.prompts import PROMPT_LIMIT
 from tests.faults.size import sized
-from tests.habits.rig import configure
 from tests.rig.home import PROGRAM
+from tests.rig.outside import configure
 from tests.rig.rows import Builder, usage
 from tests.rig.screen import dashboard
 
@@ -29,7 +29,7 @@ esac
 """
 SUBMIT = """import asyncio, pathlib
 from agytui.agy.session import Nobody
-from agytui.supervisor.driver import Driver
+from agytui.supervisor.driving.driver import Driver
 async def main():
     driver = Driver(id, pathlib.Path.cwd(), Nobody())
     print(await driver.submit("Go."))

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from agytui.agy.hook_file import hooks_path
-from agytui.continuity.checkpoints import listed
+from agytui.continuity.checkpoints.saving import listed
 from agytui.conversations.reader import Reader
 from agytui.paths import data_dir
 from tests.faults.truth import assert_exact_totals

@@ -15,8 +15,8 @@ from agytui.paths import config_path, data_dir
 from agytui.text import hide
 from tests.checkpoints.trees import git
 from tests.faults.touring import back_out, tour
-from tests.habits.rig import configure, receiving
 from tests.rig.agy import until
+from tests.rig.outside import configure, receiving
 from tests.rig.screen import dashboard
 from tests.rig.terminal import Terminal
 

@@ -10,8 +10,8 @@ from agytui.conversations.model import Usage
 from agytui.formats import HOUR
 from agytui.ledger.periods import ALL_TIME, Period
 from agytui.ledger.reports import Slice
-from agytui.supervisor import spending
-from agytui.supervisor.quota_courses import courses
+from agytui.supervisor.history import spending
+from agytui.supervisor.history.quota_courses import courses
 from tests.history.writing import noon
 
 START = 1_700_000_000

@@ -12,9 +12,9 @@ from agytui.ledger.periods import ALL_TIME
 from agytui.ledger.store import has_texts, open_texts
 from agytui.ledger.waste import ranked
 from agytui.paths import data_dir
-from agytui.supervisor import ignoring
-from agytui.supervisor.catalog import Finder, Order, excerpts, load_catalog
-from agytui.supervisor.text_pass import index_texts
+from agytui.supervisor.history import ignoring
+from agytui.supervisor.history.catalog import Finder, Order, excerpts, load_catalog
+from agytui.supervisor.history.text_pass import index_texts
 from tests.history.writing import Writer
 
 

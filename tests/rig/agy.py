@@ -13,7 +13,7 @@ from agytui.accounts import manage
 from agytui.accounts.pool import MAIN, change_account, load_pool
 from agytui.conversations.reader import Reader
 from agytui.demo import standin
-from agytui.supervisor.driver import Driver
+from agytui.supervisor.driving.driver import Driver
 from agytui.supervisor.events import Noticed
 
 ALL_ON = {"quota_refresh": True, "automation": True, "rotation": True, "risk_accepted": True}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import stat
 import subprocess
@@ -140,3 +141,10 @@ def test_one_account_never_gets_the_key_of_another(monkeypatch):
     work = manage.add("work", "api-key", key_variable="work_key")
     assert "PLANTED-key" not in launching.environment(PLAIN_AGY).values()
     assert launching.environment(work)["GEMINI_API_KEY"] == "PLANTED-key"
+
+
+def test_no_other_module_asks_which_system_it_runs_on():
+    package = Path(paths.__file__).parent
+    others = (path for path in package.rglob("*.py") if path.parent.name != "system")
+    asks = re.compile(rb"sys\.platform|os\.name\b|import (?:fcntl|msvcrt|termios)|start_new_session")
+    assert [path.name for path in others if asks.search(path.read_bytes())] == []

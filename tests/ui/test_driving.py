@@ -8,7 +8,7 @@ import pytest
 
 from agytui.accounts.pool import load_pool
 from agytui.conversations.reader import Reader
-from agytui.supervisor import prompts
+from agytui.supervisor.driving import prompts
 from tests.driving.test_turns import EDIT, SLOW, gist
 from tests.rig.agy import until
 from tests.rig.home import PROGRAM

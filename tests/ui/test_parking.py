@@ -9,7 +9,7 @@ from agytui.continuity import parking
 from agytui.continuity.checkpoints.saving import listed
 from agytui.demo.standin import Bucket
 from agytui.ledger.store import open_ledger
-from agytui.supervisor import prompts, recovery
+from agytui.supervisor.driving import prompts, recovery
 from agytui.supervisor.parked_watch import open_tasks
 from tests.driving.test_turns import EDIT
 from tests.rig.agy import driving

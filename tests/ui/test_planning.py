@@ -8,7 +8,7 @@ from agytui.accounts.pool import change_account
 from agytui.accounts.readings import Reading, record_reading
 from agytui.accounts.refresh import refresh_quota
 from agytui.agy.quota import Bucket
-from agytui.continuity import plan_store, shares
+from agytui.continuity.planning import plan_store, shares
 from agytui.demo import standin
 from agytui.paths import data_dir
 from agytui.ui.flows import planning

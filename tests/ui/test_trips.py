@@ -3,8 +3,8 @@
 import pytest
 
 from agytui.continuity.checkpoints.saving import listed, take
-from agytui.supervisor import prompts
-from agytui.supervisor.guard import Alarm
+from agytui.supervisor.driving import prompts
+from agytui.supervisor.driving.guard import Alarm
 from tests.continuity.chat import Chat
 from tests.rig.screen import dashboard
 

@@ -84,13 +84,14 @@ async def test_a_quota_error_overrides_the_bar(home, recorded):
         assert "61%" not in screen.text
 
 
-async def test_roots_that_appear_later_or_come_back(home, recorded):
+async def test_roots_that_appear_later_or_come_back(home, recorded, monkeypatch):
     async with dashboard() as screen:
         for name, root in (("fix", home.root), ("retry", home.gemini / "antigravity-acp" / "conversations")):
             home.add(recorded[name].path, root=root)
             await screen.shows(Reader(str(recorded[name].path)).read().title + " · watching")
         shutil.rmtree(home.gemini)
         await screen.shows("the file is gone")
+        monkeypatch.setattr("agytui.supervisor.driving.guard._FRESH_SECONDS", 0)  # it may be only moments old
         home.add(recorded["loop"].path)
         await screen.shows("Make it pass. · watching", "same × 3")
 

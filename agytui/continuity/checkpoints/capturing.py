@@ -9,7 +9,7 @@ from typing import IO
 import msgspec
 from msgspec import Struct
 
-from agytui.config.keeping import Checkpoints
+from agytui.config.schema import Checkpoints
 from agytui.continuity.checkpoints import exclusions, git
 from agytui.continuity.checkpoints.disk import Unsaveable, read_entry
 from agytui.continuity.checkpoints.model import LINK, USUAL_MODES

@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agytui import formats
-from agytui.config.keeping import Checkpoints
 from agytui.config.loading import current_config
+from agytui.config.schema import Checkpoints
 from agytui.continuity.checkpoints.applying import Applier, remove_drafts
 from agytui.continuity.checkpoints.capturing import Capture, capture
 from agytui.continuity.checkpoints.model import Checkpoint, Journal, Plan, shown

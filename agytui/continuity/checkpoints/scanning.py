@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from agytui import formats, paths
-from agytui.config.keeping import Checkpoints
+from agytui.config.schema import Checkpoints
 from agytui.continuity.checkpoints import exclusions
 from agytui.continuity.checkpoints.model import DRAFT_NAME, Notes, covering
 from agytui.continuity.checkpoints.store import Store

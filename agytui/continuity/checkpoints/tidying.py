@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from agytui import formats
-from agytui.config.keeping import Checkpoints
+from agytui.config.schema import Checkpoints
 from agytui.continuity.checkpoints import git
 from agytui.continuity.checkpoints.model import Checkpoint, Journal
 from agytui.continuity.checkpoints.scanning import MEGABYTE

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from agytui.config.habits import Notifications
 from agytui.config.loading import current_config
+from agytui.config.schema import Notifications
 from agytui.conversations import database
 from agytui.conversations.activity import activity
 from agytui.conversations.model import Conversation

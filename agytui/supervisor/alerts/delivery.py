@@ -5,7 +5,7 @@ import html
 import os
 
 from agytui import formats, web
-from agytui.config.habits import Notifications
+from agytui.config.schema import Notifications
 from agytui.config.units import host_of
 from agytui.errors import Problem
 from agytui.masking import mask

@@ -6,8 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from agytui import formats
-from agytui.config.habits import Occasion
-from agytui.config.schema import Config
+from agytui.config.schema import Config, Occasion
 from agytui.continuity.breakers import findings
 from agytui.conversations import wording
 from agytui.conversations.activity import activity, current_turn, is_answer

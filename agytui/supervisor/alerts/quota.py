@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agytui import formats
 from agytui.accounts import wording
 from agytui.accounts.standing import Bar, Facts, bars
-from agytui.config.habits import Occasion
+from agytui.config.schema import Occasion
 from agytui.supervisor.alerts.occasions import Alert
 
 _SAME_RESET = 10 * formats.MINUTE

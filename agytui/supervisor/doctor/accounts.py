@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from agytui import formats
 from agytui.accounts.folder import connection
 from agytui.accounts.launching import check_provider
-from agytui.accounts.pool import HALTING, Account
+from agytui.accounts.pool import Account
 from agytui.accounts.readings import load_reading
 from agytui.accounts.secrets import Name, read_secret
 from agytui.agy.connect import is_connected
 from agytui.agy.hook_file import has_hook, plan_hook
+from agytui.agy.outcomes import HALTING
 from agytui.agy.settings import spends_credits
 from agytui.conversations import database, folders
 from agytui.conversations.reader import Reader

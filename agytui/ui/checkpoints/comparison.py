@@ -97,4 +97,4 @@ class Comparison(LargeDialog):
 
 def _drawn(line: str) -> Text:
     style = _LINE_STYLES.get(line[:1], "")
-    return Text(line[:_LONGEST_LINE].expandtabs(4) + "…" * (len(line) > _LONGEST_LINE), style)
+    return Text(line[:_LONGEST_LINE].expandtabs(4) + ("…" if len(line) > _LONGEST_LINE else ""), style)

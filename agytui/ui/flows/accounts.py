@@ -1,6 +1,7 @@
 """Managing accounts, connecting them, and opening plain agy as one."""
 
 import asyncio
+from collections.abc import Iterator
 
 from rich.text import Text
 
@@ -8,7 +9,7 @@ from agytui import formats
 from agytui.accounts import manage, rules, wording
 from agytui.accounts.launching import launch_for_terminal, run_on_terminal
 from agytui.accounts.offers import offers
-from agytui.accounts.pool import MAIN, Account, Kind, change_account, load_pool
+from agytui.accounts.pool import MAIN, Account, Kind, Pool, change_account, load_pool
 from agytui.accounts.proxy import check_proxy
 from agytui.accounts.readings import load_reading
 from agytui.accounts.secrets import has_keyring
@@ -28,30 +29,32 @@ _KINDS: dict[Kind, str] = {
 _SWITCH_KEYS: dict[str, rules.Switch] = {"u": "quota_refresh", "t": "automation", "o": "rotation"}
 
 
+def _choices(account: Account, pool: Pool) -> Iterator[Choice]:
+    added = account.id != MAIN
+    yield Choice("+", "add another account")
+    if added and account.kind != "cloud":
+        yield Choice("s", "replace the key" if account.kind == "api-key" else "sign in")
+    yield Choice("r", "rename")
+    yield Choice("d", "disable" if account.enabled else "enable")
+    yield Choice("p", "unpin" if pool.pinned == account.id else "pin: propose no other account")
+    yield Choice("v", "go via a proxy")
+    for key, name in _SWITCH_KEYS.items():
+        yield Choice(key, f"turn {name} {'off' if getattr(account, name) else 'on'}: {rules.SWITCHES[name]}")
+    if rules.halted(pool) == account:
+        yield Choice("c", "go on: this is settled with Google")
+    if added:
+        yield Choice("x", "remove")
+
+
 async def menu(desk: Desk) -> None:
     """For the account under the cursor, which is the active one unless the pane has the focus."""
     pool = load_pool()
     account = pool.listed[min(desk.dashboard.query_one(AccountsPane).cursor, len(pool.listed) - 1)]
-    reading, added = load_reading(account.id), account.id != MAIN
+    reading = load_reading(account.id)
     about = " · ".join(
         filter(None, (_KINDS[account.kind], reading.email, reading.plan, wording.settings(account, pool)))
     )
-    choices = [
-        Choice("+", "add another account"),
-        *[Choice("s", "replace the key" if account.kind == "api-key" else "sign in")]
-        * (added and account.kind != "cloud"),
-        Choice("r", "rename"),
-        Choice("d", "disable" if account.enabled else "enable"),
-        Choice("p", "unpin" if pool.pinned == account.id else "pin: propose no other account"),
-        Choice("v", "go via a proxy"),
-        *(
-            Choice(key, f"turn {name} {'off' if getattr(account, name) else 'on'}: {rules.SWITCHES[name]}")
-            for key, name in _SWITCH_KEYS.items()
-        ),
-        *[Choice("c", "go on: this is settled with Google")] * (rules.halted(pool) == account),
-        *[Choice("x", "remove")] * added,
-    ]
-    match await desk.ask(Menu(account.name, [Text(about, "muted")], choices)):
+    match await desk.ask(Menu(account.name, [Text(about, "muted")], list(_choices(account, pool)))):
         case "+":
             await add(desk)
         case "s":
@@ -112,7 +115,7 @@ async def plain_agy(desk: Desk) -> None:
         await link.bring(account)
     with desk.terminal.lent():
         await run_on_terminal(
-            launch, *[f"--conversation={link.conversation}"] * bool(link.conversation), cwd=link.workspace
+            launch, *([f"--conversation={link.conversation}"] if link.conversation else []), cwd=link.workspace
         )
 
 

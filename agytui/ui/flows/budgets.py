@@ -9,10 +9,10 @@ from rich.text import Text
 
 from agytui import formats
 from agytui.accounts import wording
-from agytui.config.planning import Budgets
-from agytui.continuity import plan_store, plan_wording, shares
-from agytui.continuity.outlook import Outlook
-from agytui.continuity.pace import Stock
+from agytui.config.schema import Budgets
+from agytui.continuity.planning import plan_store, plan_wording, shares
+from agytui.continuity.planning.outlook import Outlook
+from agytui.continuity.planning.pace import Stock
 from agytui.errors import Problem
 from agytui.ui.dialogs import Choice, Dialog, Question
 from agytui.ui.flows.desk import Desk
@@ -89,7 +89,7 @@ def _body(known: Outlook, keys: Keymap, now: float) -> Iterator[Text]:
         yield _row(stock, known, now)
     yield Text()
     yield Text(
-        f"Estimated percent of the bucket used{' / allowed' * bool(given)} in this window. "
+        f"Estimated percent of the bucket used{' / allowed' if given else ''} in this window. "
         "Reasoning is the deep models; background is subagents and summaries.",
         "muted",
     )
@@ -98,7 +98,7 @@ def _body(known: Outlook, keys: Keymap, now: float) -> Iterator[Text]:
 
 
 def _setting(name: str, value: str, configured: bool) -> Text:
-    return Text.assemble((name.ljust(_LABEL), "bold"), value, ("  in config.toml" * configured, "muted"))
+    return Text.assemble((name.ljust(_LABEL), "bold"), value, ("  in config.toml" if configured else "", "muted"))
 
 
 def _row(stock: Stock, known: Outlook, now: float) -> Text:

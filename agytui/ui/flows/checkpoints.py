@@ -37,7 +37,7 @@ async def save(desk: Desk) -> None:
 async def _save(desk: Desk, workspace: Path, conversation: str) -> Checkpoint:
     checkpoint = await asyncio.to_thread(saving.take, workspace, "saved by hand", conversation)
     key = desk.scene.keys["checkpoints"]
-    skipped = f", {checkpoint.skipped:,} skipped ({key} lists them)" * bool(checkpoint.skipped)
+    skipped = f", {checkpoint.skipped:,} skipped ({key} lists them)" if checkpoint.skipped else ""
     where = clean(formats.short_path(workspace))
     desk.tell(f"Checkpoint saved: {formats.plural(checkpoint.files, 'file')} in {where}{skipped}.", keep=True)
     return checkpoint
@@ -119,5 +119,5 @@ def _title(workspace: Path, goal: str) -> str:
 
 def _nothing_to_do(plan: Plan) -> str:
     left = [f"{shown(path)} ({why})" for path, why in plan.kept.items()]
-    more = f" and {len(left) - 3:,} more" * (len(left) > 3)
-    return "There is nothing to change." + f" Left alone: {', '.join(left[:3])}{more}." * bool(left)
+    more = f" and {len(left) - 3:,} more" if len(left) > 3 else ""
+    return "There is nothing to change." + (f" Left alone: {', '.join(left[:3])}{more}." if left else "")

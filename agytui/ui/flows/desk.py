@@ -16,8 +16,8 @@ from textual.worker import Worker
 
 from agytui.config.loading import current_config
 from agytui.errors import Problem, system_errors_named
+from agytui.supervisor.driving.guard import Alarm
 from agytui.supervisor.events import Event, Level, QuotaBack, Viewed, notice
-from agytui.supervisor.guard import Alarm
 from agytui.supervisor.supervisor import Supervisor
 from agytui.text import clean
 from agytui.ui.appearance import Appearance

@@ -9,10 +9,10 @@ from rich.text import Text
 from agytui import formats
 from agytui.accounts import manage, rules
 from agytui.accounts.pool import Account, load_pool
-from agytui.agy.outcomes import Outcome
+from agytui.agy.outcomes import HALTING, Outcome
 from agytui.errors import Problem, system_errors_named
-from agytui.supervisor import prompts
-from agytui.supervisor.job import Job
+from agytui.supervisor.driving import prompts
+from agytui.supervisor.driving.job import Job
 from agytui.ui.dialogs import Choice, Dialog, Dismissed, Picker, Question
 from agytui.ui.flows import planning
 from agytui.ui.flows.desk import Desk
@@ -21,6 +21,7 @@ from agytui.ui.lines import marked
 _TITLES = {"model": "Model", "thought_level": "Effort", "mode": "Permission mode"}
 _NEXT_STEP = {
     "signed_out": " {plain_agy} opens plain agy, to sign in.",
+    "tripped": " {checkpoints} lists the checkpoints.",
     "capacity": " Enter tries again.",
     "network": " Enter tries again.",
 }
@@ -43,14 +44,14 @@ async def see_through(desk: Desk, prompt: str, *, unattended: bool = False) -> N
         return
     await planning.record(desk, outcome.kind)
     # The person's own words always come back; our suggestion gives way to whatever they have typed since.
-    suggested = job.draft == prompts.CONTINUE != prompt
+    suggested = job.draft == prompts.CONTINUE and prompt != prompts.CONTINUE
     if job.draft and not (suggested and (desk.box.text or rules.halted(load_pool()))):
         desk.box.offer(job.draft)
     if outcome.kind == "quota":
         await _at_the_wall(desk, job)
-    elif outcome.kind == "tripped":
+    elif outcome.kind == "tripped" and not job.tripped_in_subagent:
         desk.start("trips.review")
-    elif outcome.kind in ("suspension", "verification"):
+    elif outcome.kind in HALTING:
         await _stopped(desk, outcome)
     elif outcome.kind not in ("done", "cancelled"):
         next_step = desk.scene.keys.fill(_NEXT_STEP.get(outcome.kind, ""))

@@ -14,7 +14,7 @@ from agytui.continuity.handoff.brief import brief
 from agytui.conversations.activity import activity
 from agytui.conversations.model import Conversation
 from agytui.errors import Problem
-from agytui.supervisor import prompts
+from agytui.supervisor.driving import prompts
 from agytui.text import clean
 from agytui.ui.dialogs import Choice, Dialog, Dismissed, Picker
 from agytui.ui.flows import driving

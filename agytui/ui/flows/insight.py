@@ -8,7 +8,7 @@ from rich.text import Text
 from agytui import formats
 from agytui.errors import Problem
 from agytui.ledger.waste import Wasted
-from agytui.supervisor import ignoring
+from agytui.supervisor.history import ignoring
 from agytui.ui.dialogs import Choice, Dialog, Picker
 from agytui.ui.flows.desk import Desk
 from agytui.ui.insight.screen import InsightScreen

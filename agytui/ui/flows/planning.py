@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 from rich.text import Text
 
-from agytui.continuity import models, plan_store, plan_wording
-from agytui.continuity.advice import Advice, is_split, split
-from agytui.continuity.habits import Sent
-from agytui.continuity.preflight import Limit
-from agytui.continuity.routing import Route
-from agytui.continuity.tasks import is_command
+from agytui.continuity.classifier.tasks import is_command
+from agytui.continuity.planning import models, plan_store, plan_wording
+from agytui.continuity.planning.advice import Advice, is_split, split
+from agytui.continuity.planning.habits import Sent
+from agytui.continuity.planning.preflight import Limit
+from agytui.continuity.planning.routing import Route
 from agytui.errors import Problem
 from agytui.supervisor import planner
 from agytui.ui.dialogs import Choice
@@ -42,7 +42,7 @@ async def preflight(desk: Desk, prompt: str) -> str | None:
     answer = None
     try:
         async with desk.remembered(_Memory).choosing:
-            steers = desk.driver.busy and desk.driver.seat.phase != "parked"
+            steers = desk.driver.busy and desk.driver.seat.phase != "paused"
             answer = "g" if steers or is_command(prompt) else await _decide(desk, prompt)
     finally:
         if answer not in _SENDS and desk.box.is_attached:

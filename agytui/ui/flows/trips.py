@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.text import Text
 
 from agytui import formats
-from agytui.accounts.pool import MAIN, Account
+from agytui.accounts.pool import PLAIN_AGY
 from agytui.agy.hook_file import has_hook
 from agytui.config.loading import current_config
 from agytui.continuity import regrounding, trips
@@ -18,8 +18,8 @@ from agytui.continuity.checkpoints.saving import listed
 from agytui.conversations import database
 from agytui.conversations.model import Conversation, Tool
 from agytui.errors import Problem
-from agytui.supervisor import prompts
-from agytui.supervisor.guard import is_fresh, latest_trip
+from agytui.supervisor.driving import prompts
+from agytui.supervisor.driving.guard import is_fresh, latest_trip
 from agytui.supervisor.view import last_compaction
 from agytui.text import one_line
 from agytui.ui.dialogs import Choice, Dialog
@@ -133,7 +133,7 @@ def _state(desk: Desk, trip: Finding, conversation: Conversation) -> str:
     if desk.scene.is_driven and desk.driver.busy:
         return desk.scene.keys.fill("The turn is still running; {cancel} cancels it.")
     with suppress(Problem):
-        if has_hook(Account(MAIN, MAIN).gemini_dir) and current_config().breakers.enabled:
+        if has_hook(PLAIN_AGY.gemini_dir) and current_config().breakers.enabled:
             return "The hook should stop the turn. If agy goes on, press Esc there."
     return desk.scene.keys.fill(
         "The turn is still running in agy: press Esc there. The hook ({connect}) can stop such turns for you."

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from agytui.errors import Problem
 from agytui.ledger.search import Match, words_of
-from agytui.supervisor.catalog import Row, excerpts
+from agytui.supervisor.history.catalog import Row, excerpts
 from agytui.ui.history.rows import details, title_of
 from agytui.ui.history.search import Browsing
 from agytui.ui.pages.page import Lines
@@ -62,7 +62,7 @@ class Details(Lines):
 
     def _caption(self) -> str:
         row, count = self._table.current, len(self._excerpts.found)
-        matches = f" · match {self._chosen + 1} of {count}{'+' * (count == _MATCHES)}" if self.match else ""
+        matches = f" · match {self._chosen + 1} of {count}{'+' if count == _MATCHES else ''}" if self.match else ""
         return title_of(row.item) + matches if row else ""
 
     def _describe(self, width: int, height: int) -> list[Text]:

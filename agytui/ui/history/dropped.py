@@ -23,7 +23,7 @@ _LISTED = 300
 _SUMMARY_LIMIT = 20_000
 _COLUMNS: list[Column[Dropped]] = [
     Column("When", 12, lambda it: (formats.clock(it.compaction.at, time.time()), "muted")),
-    Column("What happened", 0, lambda it: (wording.compaction(it.compaction), "bad" * it.compaction.silent)),
+    Column("What happened", 0, lambda it: (wording.compaction(it.compaction), "bad" if it.compaction.silent else "")),
     Column("Files", 5, lambda it: _count(it, it.files), right=True),
     Column("Names", 5, lambda it: _count(it, it.names), right=True),
 ]
@@ -99,4 +99,4 @@ def _sections(dropped: Dropped) -> Iterator[Text]:
         yield joined((*(Text(name, style) for name in names[:_LISTED]), more), gap="  ") or Text("none", "muted")
         yield Text()
     yield Text("The summary", "bold")
-    yield Text(dropped.summary[:_SUMMARY_LIMIT] + "…" * (len(dropped.summary) > _SUMMARY_LIMIT))
+    yield Text(dropped.summary[:_SUMMARY_LIMIT] + ("…" if len(dropped.summary) > _SUMMARY_LIMIT else ""))

@@ -10,7 +10,7 @@ from rich.text import Text
 from agytui import formats
 from agytui.formats import plural, tokens
 from agytui.ledger.search import Match
-from agytui.supervisor.catalog import FACETS, Item, Row
+from agytui.supervisor.history.catalog import FACETS, Item, Row
 from agytui.ui.lines import joined
 from agytui.ui.pages.table import Column
 
@@ -52,14 +52,14 @@ def details(item: Item, excerpts: Sequence[Match], chosen: int | None, width: in
         f"{tokens(usage.input)} input",
         f"{tokens(usage.cache_read)} cache",
         f"{tokens(usage.output)} output",
-        f"{tokens(item.subagents)} subagents" * bool(item.subagents),
-        plural(listed.compactions, "compaction") * bool(listed.compactions),
+        f"{tokens(item.subagents)} subagents" if item.subagents else "",
+        plural(listed.compactions, "compaction") if listed.compactions else "",
     )
     when = Text(datetime.fromtimestamp(listed.active_at).strftime("%Y-%m-%d %H:%M"), "muted")
     lines = [
         joined((*about, when)),
         joined((Text(figure, "muted") for figure in figures), width),
-        *[Text()] * (height > 6),
+        *([Text()] if height > 6 else []),
     ]
     if not listed.path:
         return [*lines, Text("Its file was deleted, and its text with it. Only these figures are kept.", "muted")]

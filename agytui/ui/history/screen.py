@@ -10,7 +10,7 @@ from textual.widgets import Input
 
 from agytui import formats
 from agytui.ledger.search import MAX_LENGTH
-from agytui.supervisor.catalog import SORTS, Order, Row
+from agytui.supervisor.history.catalog import SORTS, Order, Row
 from agytui.ui.bursts import Debounce, LineEditor
 from agytui.ui.flows.desk import Desk
 from agytui.ui.history.details import Details

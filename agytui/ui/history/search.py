@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agytui import formats
 from agytui.errors import Problem
 from agytui.ledger.search import words_of
-from agytui.supervisor.catalog import Catalog, Finder, Order, Row, load_catalog
+from agytui.supervisor.history.catalog import Catalog, Finder, Order, Row, load_catalog
 
 
 @dataclass
@@ -67,5 +67,5 @@ class Search:
 
 
 def _title(order: Order, filters: dict[str, str]) -> str:
-    by = f"Sorted by {'time' if order.by == 'when' else order.by}{', reversed' * order.reverse}"
+    by = f"Sorted by {'time' if order.by == 'when' else order.by}{', reversed' if order.reverse else ''}"
     return " · ".join((by, *(f"{facet} {formats.short_path(value) or 'unknown'}" for facet, value in filters.items())))

@@ -152,7 +152,7 @@ def ranking(rows: Sequence[tuple[Ink, int, str]], width: int) -> list[Text]:
         share = value / total if total else 0
         filled, empty = formats.bar(share, room) if room >= 3 else ("", "")
         bar = ("━" * len(filled), ink.style), ("╌" * len(empty), "rule")
-        left = Text.assemble(fit(ink.label, labels, tail=True), " " * (room >= 3), *bar)
+        left = Text.assemble(fit(ink.label, labels, tail=True), " " if room >= 3 else "", *bar)
         percent = f" {formats.percent(share):>4}" if room >= -1 else ""
         lines.append(spread(left, Text.assemble(f"{figure:>{figures}}", (percent, "muted")), width))
     return lines

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from agytui import formats
 from agytui.accounts import wording
 from agytui.ledger.periods import Period, midnight
-from agytui.supervisor.quota_courses import Course, Point, courses
+from agytui.supervisor.history.quota_courses import Course, Point, courses
 from agytui.ui.insight.chart import Chart, Ink
 from agytui.ui.insight.view import View
 from agytui.ui.lines import level

@@ -12,7 +12,7 @@ from textual.app import ComposeResult
 
 from agytui.errors import Problem
 from agytui.ledger.periods import Period
-from agytui.supervisor.spending import SPANS, period_of
+from agytui.supervisor.history.spending import SPANS, period_of
 from agytui.ui.flows.desk import Desk
 from agytui.ui.insight.quota import QuotaView
 from agytui.ui.insight.tokens import TokensView

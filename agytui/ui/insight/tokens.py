@@ -11,8 +11,8 @@ from agytui.ledger import reports
 from agytui.ledger.periods import Period
 from agytui.ledger.reports import Slice
 from agytui.ledger.store import open_ledger
-from agytui.supervisor import spending
-from agytui.supervisor.spending import SPLITS, Split
+from agytui.supervisor.history import spending
+from agytui.supervisor.history.spending import SPLITS, Split
 from agytui.ui.insight.chart import INKS, Chart, Ink, inks_for, ranking
 from agytui.ui.insight.view import View
 from agytui.ui.pages import bindings
@@ -57,7 +57,7 @@ class TokensView(View[list[Slice]], can_focus=True):
         unit, labels, series = spending.timeline(
             self._slices, self.period, split, names, cache=cache, room=chart.canvas[0]
         )
-        title = f"Tokens by {unit} and {split}" + ", without cache reads" * (not cache)
+        title = f"Tokens by {unit} and {split}" + ("" if cache else ", without cache reads")
         chart.stacked_bars(title, labels, series, INKS if split == "kind" else inks_for(series))
         return None
 

@@ -116,7 +116,7 @@ class TurnsView(View[list[TurnCost]]):
         labels = [f"[{n + 1}]" if n == table.cursor else f"{n + 1}" for n in range(first, first + len(turns))]
         parts = [part for part in INKS if self.looking.cache or part != "cache_read"]
         series = {part: [getattr(turn.cost, part) for turn in turns] for part in parts}
-        title = "Tokens of each turn" + ", without its cache reads" * (not self.looking.cache)
+        title = "Tokens of each turn" + ("" if self.looking.cache else ", without its cache reads")
         chart.stacked_bars(title, labels, series, INKS, marked=table.cursor - first)
         return None
 
@@ -134,5 +134,8 @@ class TurnsView(View[list[TurnCost]]):
             (f"{turn.figure('total')} tokens", "bold"), (f" in {formats.plural(turn.calls, 'call')}", "muted")
         )
         if (line := joined((total, *parts))).cell_len <= width:
-            return [line, Text("~ marks a compaction whose tokens agy did not report." * bool(turn.estimated), "muted")]
+            return [
+                line,
+                Text("~ marks a compaction whose tokens agy did not report." if turn.estimated else "", "muted"),
+            ]
         return [joined((total, *parts[:3])), joined(parts[3:])]

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from textual.containers import Vertical
 
 from agytui.ledger.periods import ALL_TIME, Period
-from agytui.supervisor.spending import Split
+from agytui.supervisor.history.spending import Split
 from agytui.ui.insight.chart import Chart
 from agytui.ui.pages.page import Page
 from agytui.ui.pane import Drawn

@@ -40,7 +40,7 @@ _KINDS: dict[Kind, tuple[Ink, str]] = {
 
 
 def _tokens(wasted: Sequence[Wasted]) -> str:
-    return "~" * any(it.estimated for it in wasted) + formats.tokens(sum(it.tokens for it in wasted))
+    return formats.roughly(formats.tokens(sum(it.tokens for it in wasted)), any(it.estimated for it in wasted))
 
 
 def _what(wasted: Wasted) -> str:
@@ -112,9 +112,9 @@ class WasteView(View[list[Wasted]]):
         for kind, (ink, _) in _KINDS.items():
             found = [it for it in self._table.rows if it.kind == kind]
             waited = sum(it.seconds for it in found)
-            figure = f"{formats.span(waited)} waited · " * bool(waited) + _tokens(found)
+            figure = (f"{formats.span(waited)} waited · " if waited else "") + _tokens(found)
             so_far = unfinished and kind not in ("compaction", "cache miss")
-            rows.append((ink, sum(it.tokens for it in found), "so far " * so_far + figure))
+            rows.append((ink, sum(it.tokens for it in found), ("so far " if so_far else "") + figure))
         return ranking(sorted(rows, key=lambda row: -row[1]), width)
 
     def _title(self) -> str:

@@ -8,7 +8,7 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 
-from agytui.supervisor.archive import Archive
+from agytui.supervisor.history.archive import Archive
 from agytui.ui.bursts import ClosesOnce
 from agytui.ui.flows.desk import Desk
 from agytui.ui.key_names import key_name

@@ -93,7 +93,7 @@ class Table(Drawn, Generic[R], can_focus=True):
         self.post_message(self.Moved())
 
     def redraw(self) -> None:
-        self.set_titles(self.title, f"{self.cursor + 1:,} of {len(self.rows):,}" * bool(self.rows))
+        self.set_titles(self.title, f"{self.cursor + 1:,} of {len(self.rows):,}" if self.rows else "")
         if self.size.width and (lines := self._lines(self.size.width)) != self._drawn:
             self._drawn = lines
             self.refresh()
@@ -173,7 +173,7 @@ class Table(Drawn, Generic[R], can_focus=True):
 
     def _heading(self, column: Column[R]) -> str:
         by, reverse = self.sorted_by
-        return column.name + ("▴" if reverse else "▾") * bool(by and column.sort == by)
+        return column.name + (("▴" if reverse else "▾") if by and column.sort == by else "")
 
 
 def fit(text: str, width: int, *, right: bool = False, tail: bool = False) -> str:
@@ -188,7 +188,7 @@ def fit(text: str, width: int, *, right: bool = False, tail: bool = False) -> st
 
 
 def _line(cells: Sequence[tuple[Column[R], str | tuple[str, str]]], *, here: bool) -> Line:
-    marked = " shaded bold" * here
+    marked = " shaded bold" if here else ""
     line = [("▌" if here else " ", f"accent{marked}")]
     for number, (column, cell) in enumerate(cells, 1):
         text, style = (cell, "") if isinstance(cell, str) else cell

@@ -38,7 +38,7 @@ class AccountsPane(Pane, can_focus=True):
             name = Text.assemble(("▶ " if position == active else "  ", "accent"), (f"{position + 1} ", "muted"))
             under_cursor = self.has_focus and position == self.cursor
             name.append(facts.account.name, "reverse" if under_cursor else "bold" if position == active else "")
-            name.append(" ⚑" * (facts.account.id == self.scene.survey.pool.pinned), "accent")
+            name.append(" ⚑" if facts.account.id == self.scene.survey.pool.pinned else "", "accent")
             name.apply_meta({"account": position})
             lines.append(spread(name, self._summary(facts, now), width))
             if facts.reading.email and self.roomy and len(known) <= _ROWS // 2:

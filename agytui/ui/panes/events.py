@@ -69,6 +69,6 @@ def _entries(scene: Scene, now: float) -> Iterator[tuple[float | None, str, str]
             yield now, "warn", f"context {formats.percent(viewed.gauge.share)} full · {wording.outlook(viewed.gauge)}"
     happenings = [*(viewed.happenings if viewed else ()), *scene.notices]
     for happening in sorted(happenings, key=lambda happening: happening.at)[::-1]:
-        yield happening.at, happening.level, happening.text
+        yield happening.at, happening.level, " · ".join(filter(None, (happening.text, scene.keys.fill(happening.hint))))
     for problem in scene.survey.problems:
         yield None, "bad", problem

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from rich.text import Text
 
+from agytui import formats
 from agytui.accounts import wording
 from agytui.accounts.standing import Bar, bars
 from agytui.ui.lines import hint, level
 from agytui.ui.pane import Pane
 
 if TYPE_CHECKING:
-    from agytui.continuity.pace import Stock
+    from agytui.continuity.planning.pace import Stock
 
 _STALE = "stale · {plain_agy} agy · {refresh} ask"
 _LABEL = 11
@@ -57,7 +58,7 @@ class QuotaPane(Pane):
 
     def _bar(self, read: Bar, width: int, now: float, stale: bool) -> list[Text]:
         bar = self._estimate(read)
-        figure = "~" * (bar != read) + wording.figure(bar)
+        figure = formats.roughly(wording.figure(bar), bar != read)
         style = "bad" if bar.blocked else "muted" if stale or bar.remaining is None else level(1 - bar.remaining)
         filled, empty = wording.drawn(bar, max(3, width - _LABEL - 6))
         label = Text(bar.label)
@@ -76,7 +77,7 @@ def _urgency(stock: "Stock") -> tuple[float, float]:
 
 
 def _pace_line(stock: "Stock", width: int, now: float) -> Text:
-    from agytui.continuity import plan_wording
+    from agytui.continuity.planning import plan_wording
 
     said = f"{plan_wording.burn(stock)} · {plan_wording.run_out(stock, now)}"
     return Text(said.rjust(width), "warn" if stock.pace and stock.pace.out_at else "muted")

@@ -39,6 +39,6 @@ class TopBar(Pane):
             return Text("stopped", "bad")
         if driving.phase == "starting":
             return Text("starting agy", "good")
-        if driving.phase == "parked":
+        if driving.phase == "paused":
             return Text(f"goes on in {formats.span(driving.since - now)}", "warn")
         return Text(wording.doing(state, now), _STATE_STYLES.get(state.state, "warn")) if state else Text()

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from agytui.accounts.pool import Account
 from agytui.config.loading import current_config
-from agytui.continuity.advice import Advice
-from agytui.continuity.outlook import Outlook
-from agytui.continuity.tasks import is_command
+from agytui.continuity.classifier.tasks import is_command
+from agytui.continuity.planning.advice import Advice
+from agytui.continuity.planning.outlook import Outlook
 from agytui.conversations.database import Unreadable
 from agytui.conversations.model import Conversation
 from agytui.conversations.reader import Reader

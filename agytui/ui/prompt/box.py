@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.widgets import TextArea
 
-from agytui.supervisor import prompts
+from agytui.supervisor.driving import prompts
 from agytui.text import clean
 from agytui.ui.bursts import Debounce, run_in_order
 from agytui.ui.pane import Pane

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from heapq import nsmallest
 from typing import NamedTuple
 
-from agytui.supervisor import prompts
+from agytui.supervisor.driving import prompts
 
 _MENTION = re.compile(r'(?<!\S)@"?([^\s"]*)$')
 _COMMAND = re.compile(r"/(\S*)")

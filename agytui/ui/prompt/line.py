@@ -9,7 +9,7 @@ from agytui.ui.lines import joined, spread
 from agytui.ui.pane import Pane
 
 if TYPE_CHECKING:
-    from agytui.continuity.advice import Advice
+    from agytui.continuity.planning.advice import Advice
 
 _VERDICT_STYLES = {"go": "muted", "warn": "warn", "stop": "bad"}
 
@@ -48,7 +48,7 @@ class PromptLine(Pane):
 
 def _advice_line(advice: "Advice", width: int) -> Text:
     """The reason is the first to give way."""
-    from agytui.continuity import plan_wording, routing
+    from agytui.continuity.planning import plan_wording, routing
 
     route = advice.route if advice.classed.why or advice.place.model else None
     fit = advice.routed if route else advice.own

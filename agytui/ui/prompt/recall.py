@@ -1,6 +1,6 @@
 """Stepping through earlier prompts."""
 
-from agytui.supervisor import prompts
+from agytui.supervisor.driving import prompts
 
 
 class Recall:

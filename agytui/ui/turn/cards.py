@@ -59,7 +59,7 @@ class Cards:
         lines = self._hanging(head, step.text, look.width, "bold")
         if not look.unfolded and len(lines) > _PROMPT_PREVIEW:
             lines[_PROMPT_PREVIEW - 1 :] = [Text(f"     ⋮ {len(lines) - _PROMPT_PREVIEW + 1:,} more lines", "muted")]
-        return [Text()] * bool(step.index) + lines
+        return ([Text()] if step.index else []) + lines
 
     def _reply(self, step: Reply, look: Look) -> list[Strip]:
         lines = [Text(f"▲ {look.remark}", "warn")] if look.remark else []
@@ -76,7 +76,7 @@ class Cards:
         caret = " ▍" if look.elapsed is not None and step.text and not step.text.rstrip().endswith("```") else ""
         body = self._prose.render(_capped(step.text).rstrip() + caret, look.width) if step.text else []
         stopped = step.status in (Status.CANCELED, Status.INTERRUPTED) or (step.in_flight and look.elapsed is None)
-        return self._strips(lines) + body + self._strips([Text("⊘ interrupted", "warn")] * stopped)
+        return self._strips(lines) + body + self._strips([Text("⊘ interrupted", "warn")] if stopped else [])
 
     def _tool(self, step: Tool, look: Look) -> list[Text]:
         mark, outcome = _outcome(step, look)
@@ -107,7 +107,7 @@ class Cards:
     def _checkpoint(self, step: Checkpoint, look: Look) -> list[Strip]:
         if step.title_only:
             return self._strips(
-                [spread(Text(f"· titled “{step.title}”", "muted"), Text(), look.width)] * bool(step.title)
+                [spread(Text(f"· titled “{step.title}”", "muted"), Text(), look.width)] if step.title else []
             )
         if look.elapsed is not None:
             said, style = f"compacting {formats.stopwatch(look.elapsed)}", "warn"
@@ -121,7 +121,7 @@ class Cards:
         if look.unfolded:
             return self._strips(lines) + self._prose.render(_capped(step.summary), look.width)
         gist = Text(f"▸ summary: {one_line(step.summary).replace('**', '')}", "muted")
-        return self._strips(lines + [spread(gist, Text(), look.width)] * bool(step.summary))
+        return self._strips(lines + ([spread(gist, Text(), look.width)] if step.summary else []))
 
     def _diff(self, diff: str, width: int, *, wrap: bool = True) -> list[Text]:
         lines = []

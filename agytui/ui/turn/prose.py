@@ -56,7 +56,7 @@ class Prose:
                 above += below
                 below, self._resume, head = [], piece, end + 1
             drawn = self._last[piece[:2]] = before.get(piece[:2]) or self._draw(piece, width)
-            below += [_BLANK] * bool((above or below) and not piece.continues) + drawn
+            below += ([_BLANK] if (above or below) and not piece.continues else []) + drawn
         self._head = text[:head]
         return above + below
 

@@ -1,0 +1,1 @@
+"""Tells what kind of work a prompt asks for, with no model call."""

@@ -1,0 +1,1 @@
+"""Runs turns in our own agy. `Driver` is the way in."""

@@ -1,0 +1,1 @@
+"""What the History and Insight screens show, worked out away from them."""
