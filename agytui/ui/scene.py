@@ -85,6 +85,8 @@ class Scene:
             keep = max(0, start - 1)  # the streamed steps are numbered on from this one
             turn = merge(stored[keep:], start - keep, self.streamed.steps)
         same = min(self._kept, keep)
+        if not same or keep + len(turn) < len(self.steps):
+            self.steps = self.steps[:same]  # until the next frame, keys act on the old list, which may only grow
         self.steps[same:], self._kept = stored[same:keep], keep
         self.steps += turn
 

@@ -8,6 +8,7 @@ from rich.console import Console
 from agytui.agy.stream import Stream
 from agytui.conversations.database import signature
 from agytui.conversations.model import Conversation, Prompt, Reply, Status
+from agytui.conversations.reader import Reader
 from agytui.ledger.store import open_ledger
 from agytui.paths import private_dir
 from agytui.supervisor.events import Driving, Streamed
@@ -96,6 +97,19 @@ async def test_a_tiny_terminal_does_not_crash(home, recorded):
         await screen.press("up", "enter", "pageup", "down", "y", "e", "escape", "question_mark", "escape", "end")
         await screen.pilot.resize_terminal(80, 24)
         await screen.shows("Wrote the notes.")
+
+
+async def test_a_key_between_an_event_and_its_frame_acts_on_what_is_drawn(home, recorded):
+    viewed = view_of(Reader(str(home.add(recorded["fix"].path, root=home.path))).read())
+    async with dashboard() as screen:
+        pane, scene = screen.app.query_one(TurnPane), screen.app.scene
+        scene.take(viewed)
+        pane.action_move(-1)
+        pane.redraw()
+        pane.action_move(-1)
+        scene.take(view_of(Conversation("other", "other.db")))
+        pane.action_move(-1)
+        await screen.until(lambda: not pane.sheet.steps)
 
 
 def test_markdown_is_cut_only_between_blocks():
