@@ -29,8 +29,13 @@ async def doctor(desk: Desk) -> None:
     from agytui.supervisor.doctor.examination import examine
     from agytui.supervisor.doctor.finding import MARKS
 
+    slow = desk.app.set_timer(1, lambda: desk.tell("Checking the set-up…"))
+    try:
+        findings = await examine(lambda config: checked(config.keys).mistakes)
+    finally:
+        slow.stop()
     lines, width = [], text_width(desk.app)
-    for finding in await examine(lambda config: checked(config.keys).mistakes):
+    for finding in findings:
         head = Text.assemble((f"{MARKS[finding.status]} {finding.check}", _STYLES[finding.status]))
         head.pad_right(_COLUMN - head.cell_len)
         fix = f"\n→ {finding.fix}" if finding.fix else ""
