@@ -26,13 +26,8 @@ class Reading(Struct, frozen=True):
     buckets: tuple[Bucket, ...] = ()
     since: float = 0
     """When another e-mail address took over. Earlier quota errors were not this person's."""
-    asked: bool = False
-    """agy got the buckets from Google just then. A status line's can be minutes old."""
-
-    @property
-    def sure_since(self) -> float:
-        """The buckets are no older than this."""
-        return self.at if self.asked else self.at - _LAG_SECONDS
+    sure_since: float = 0
+    """The buckets are known to be no older than this. Whoever has just asked Google gives `at`."""
 
     @property
     def quota_at(self) -> float:
@@ -95,12 +90,15 @@ def _merge(old: Reading, new: Reading) -> Reading:
     if new.email and old.email and new.email != old.email:
         return replace(new, since=new.at)
     known = {bucket.id: bucket for bucket in old.buckets}
-    doubtful = () if new.asked else new.buckets
+    doubtful = () if new.sure_since else new.buckets
     kept = {b.id: known[b.id] for b in doubtful if b.id in known and _lags(b, new.at, known[b.id], old.at)}
     # agy's first payloads have no quota, and one that only lags is no newer.
     news = new.buckets and not (kept and all(b.id in kept or b == known.get(b.id) for b in new.buckets))
     merged = replace(new, buckets=tuple(kept.get(b.id, b) for b in new.buckets)) if news else old
-    return replace(merged, email=new.email or old.email, plan=new.plan or old.plan, since=old.since)
+    # A status line can lag, and goes on repeating old figures. The clock can be set back.
+    changed = old.buckets and _levels(merged) != _levels(old)
+    sure_since = min(new.at, max(new.sure_since, old.sure_since, new.at - _LAG_SECONDS if changed else 0))
+    return Reading(merged.at, new.email or old.email, new.plan or old.plan, merged.buckets, old.since, sure_since)
 
 
 def _lags(new: Bucket, now: float, old: Bucket, old_at: float) -> bool:

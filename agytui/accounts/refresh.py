@@ -26,5 +26,6 @@ async def refresh_quota(account: Account) -> None:
     except BecamePrompt as error:
         change_account(account.id, quota_refresh=False)
         raise Problem(f"{error}, so quota_refresh is now off for {account.name}.") from error
-    record_reading(account.id, Reading(time.time(), buckets=buckets, asked=True))
+    now = time.time()
+    record_reading(account.id, Reading(now, buckets=buckets, sure_since=now))
     note_outcome(account, Outcome("done"))

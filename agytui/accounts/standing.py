@@ -121,9 +121,14 @@ def _is_lifted(wall: Wall, pool: str, facts: Facts, shown: Sequence[Bar]) -> boo
     """Before its time, as by a new plan or an early reset: the pool has answered since, or a reading has quota."""
     reading = facts.reading
     answered = any(at > wall.at and pool_of(model, shown) == pool for model, at in facts.last_replies.items())
-    own = [bucket for bucket in reading.buckets if Bar(bucket.id, None, None).pool == pool]
-    refilled = own and all(not bucket.disabled and (bucket.remaining or 0) > _CLEARLY_LEFT for bucket in own)
-    return answered or wall.at < reading.since or bool(refilled and reading.sure_since > wall.at)
+    own = [bar for bucket in reading.buckets if (bar := _bar(bucket, reading, reading.at)).pool == pool]
+    covered = any((bar.window == "5h") == _is_short(wall) for bar in own)
+    refilled = covered and all(not bar.blocked and (bar.remaining or 0) > _CLEARLY_LEFT for bar in own)
+    return answered or wall.at < reading.since or (refilled and reading.sure_since > wall.at)
+
+
+def _is_short(wall: Wall) -> bool:
+    return (wall.resets_at or wall.at) - wall.at <= 5 * HOUR
 
 
 def _bar_hit(wall: Wall, pool: str, shown: Sequence[Bar]) -> str:
@@ -131,6 +136,6 @@ def _bar_hit(wall: Wall, pool: str, shown: Sequence[Bar]) -> str:
     own = [bar for bar in shown if bar.pool == pool]
     resets_at = wall.resets_at or wall.at
     same = [bar for bar in own if bar.resets_at and abs(bar.resets_at - resets_at) < _SAME_RESET]
-    short = resets_at - wall.at <= 5 * HOUR
+    short = _is_short(wall)
     fitting = [bar for bar in own if (bar.window == "5h") == short] or (own if short else [])
-    return next((bar.id for bar in (*same, *fitting)), pool)
+    return next((bar.id for bar in (*same, *fitting)), pool if pool in _POOLS else f"{pool}-quota")

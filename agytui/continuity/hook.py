@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from agytui import records
 from agytui.agy import hook_call
@@ -18,6 +19,9 @@ from agytui.continuity.hook_memory import Memory
 from agytui.continuity.trail import News, Trail, fetch, follow
 from agytui.conversations import database, folders
 from agytui.errors import Problem
+
+if TYPE_CHECKING:
+    from agytui.accounts.pool import Account
 
 _CATCH_UP_PAUSES = (0.01, 0.03, 0.06)
 _SAVING_SECONDS = 15
@@ -55,17 +59,23 @@ def respond(call: Invocation, answer: Callable[[str], None]) -> None:
 def _conversation_file(call: Invocation) -> str | None:
     """In the folder that agy names. Failing that, the newest copy under any account."""
     found = folders.copies(call.conversation, [call.gemini_dir] if call.gemini_dir else [])
-    if not found:
-        from agytui.accounts.pool import load_accounts
-
-        found = folders.copies(call.conversation, (account.gemini_dir for account in load_accounts()))
+    found = found or folders.copies(call.conversation, (account.gemini_dir for account in _accounts()))
     return str(found[0]) if found else None
 
 
-def _automated(path: str) -> bool:
-    from agytui.accounts.pool import account_of, load_accounts
+def _accounts() -> tuple["Account", ...]:
+    from agytui.accounts.pool import PLAIN_AGY, load_accounts
 
-    account = account_of(path, load_accounts())
+    try:
+        return load_accounts()
+    except Problem:  # the dashboard names the cause
+        return (PLAIN_AGY,)
+
+
+def _automated(path: str) -> bool:
+    from agytui.accounts.pool import account_of
+
+    account = account_of(path, _accounts())
     return bool(account and account.automation)
 
 
@@ -85,12 +95,12 @@ def _catch_up(memory: Memory, path: str | None, steps: int) -> Finding | None:
 
 def _save(call: Invocation, reason: str) -> str:
     """Gives a sentence on how it went. A workspace that takes too long is left, so that agy can go on."""
-    from agytui.accounts.pool import load_accounts
     from agytui.accounts.secrets import mask_secrets
+    from agytui.config.loading import current_config
     from agytui.continuity.trips import save
 
-    with suppress(Problem):
-        mask_secrets(load_accounts(), _KEYRING_SECONDS)
+    if current_config().checkpoints.enabled:
+        mask_secrets(_accounts(), _KEYRING_SECONDS)
     said: list[str] = []
 
     def work() -> None:

@@ -21,6 +21,7 @@ _CACHED_PAGES = 24  # few are read twice, and reusing a buffer is quicker than g
 _RETRY_PAUSES = (0.002, 0.01, 0.05, 0.2, 0)
 _SHARED_RANGE = (0x40000002, 510)  # the bytes that every SQLite reader locks
 _IN_USE_BYTE = 128  # each open connection locks this byte of the -shm file
+_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
 
 # Closing any handle on a file drops all of this process's locks on it, so threads take turns with open files.
 _open_files = threading.Lock()
@@ -93,7 +94,7 @@ def read(path: str, query: Callable[[sqlite3.Connection], T]) -> T:
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT_VERSION:
                     raise Unreadable(f"unknown format: version {version} is newer than this agytui; update agytui")
-                return query(db)
+                return _unless_blank(db, query)
         except _Changed:
             cause = "changed during every attempt to read it"
         except BlockingIOError:
@@ -108,6 +109,18 @@ def read(path: str, query: Callable[[sqlite3.Connection], T]) -> T:
                 break
         time.sleep(pause)
     raise Unreadable(cause)
+
+
+def _unless_blank(db: sqlite3.Connection, query: Callable[[sqlite3.Connection], T]) -> T:
+    """agy makes a new file's tables one by one, and a missing one is then no sign of another format."""
+    try:
+        return query(db)
+    except sqlite3.OperationalError as error:
+        if "no such table" in str(error):
+            tables = [name.replace('"', '""') for (name,) in db.execute(_TABLES)]
+            if not any(db.execute(f'SELECT 1 FROM "{name}"').fetchone() for name in tables):
+                raise Unreadable("agy has written nothing in it yet") from error
+        raise
 
 
 class _Changed(Exception):

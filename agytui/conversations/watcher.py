@@ -39,7 +39,7 @@ async def watch(folders: Callable[[], set[Path]]) -> AsyncGenerator[set[str] | N
             debounce=_DEBOUNCE_MS,
             stop_event=stop,
             recursive=False,
-            force_polling=polling,
+            force_polling=polling or None,
             rust_timeout=_SWEEP_MS if sweep else _QUIET_MS,
             ignore_permission_denied=True,
             yield_on_timeout=True,

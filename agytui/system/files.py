@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 AnyPath = Path | bytes
 
-REPORTS_EVERY_WRITE = sys.platform == "linux"
-"""Elsewhere, file events leave out writes to a file that stays open."""
+REPORTS_EVERY_WRITE = sys.platform == "linux" and "microsoft" not in os.uname().release.lower()
+"""Elsewhere, file events leave out writes to a file that stays open. On WSL, watchfiles polls by whole seconds."""
 MORE_WATCHES = "sudo sysctl fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=512"
 
 if sys.platform == "win32":

@@ -24,7 +24,10 @@ class ClosesOnce(Screen[Result]):
 async def run_in_order(editor: Widget, event: events.Key) -> None:
     """Runs an editor's own binding at once. Left to Textual, a Backspace or Enter comes after the letters behind it."""
     active = None if event.is_printable else editor.screen.active_bindings.get(event.key)
-    if active and active.node is editor and await editor.app.run_action(active.binding.action, editor):
+    if not (active and active.node is editor):
+        return
+    # If a dialog has opened meanwhile, an action for "the screen" would go to that.
+    if not editor.screen.is_active or await editor.app.run_action(active.binding.action, editor):
         event.stop()
         event.prevent_default()
 

@@ -163,17 +163,26 @@ def test_readings_merge():
     assert load_reading("main").buckets == ()
 
 
+def blocked_after(*readings):
+    """Each is the seconds after a short wall, whether agy was asked, and what is left of the five hours."""
+    for after, asked, left in readings:
+        buckets = (Bucket("gemini-weekly", 0.9), *([Bucket("gemini-5h", left)] if left else ()))
+        stored = record_reading("main", Reading(1000 + after, buckets=buckets, sure_since=1000 + after if asked else 0))
+    return any(bar.blocked for bar in bars(Facts(PLAIN_AGY, stored, (Wall(1000, "gemini-4-carbon", 9000),)), 2000))
+
+
 @pytest.mark.parametrize(
-    ("after", "asked", "left", "blocked"),
+    ("readings", "blocked"),
     [
-        (60, True, 0.9, False),
-        (60, False, 0.9, True),
-        (700, False, 0.9, False),
-        (700, True, 0.01, True),
-        (-9, True, 1, True),
+        pytest.param([(60, True, 0.9)], False, id="asked"),
+        pytest.param([(60, True, 0.9), (70, False, 0.9)], False, id="asked, then repeated"),
+        pytest.param([(-9, False, 0.2), (700, False, 0.9)], False, id="a status line with news"),
+        pytest.param([(60, False, 0.9)], True, id="a status line that may lag"),
+        pytest.param([(-9, False, 0.2), (700, False, 0.2)], True, id="a status line that repeats itself"),
+        pytest.param([(700, True, 0.01)], True, id="nearly nothing left"),
+        pytest.param([(700, True, None)], True, id="without that window"),
+        pytest.param([(-9, True, 1)], True, id="from before"),
     ],
 )
-def test_a_later_reading_with_quota_lifts_a_wall_unless_it_may_lag(after, asked, left, blocked):
-    reading = Reading(1000 + after, buckets=(Bucket("gemini-weekly", 0.9), Bucket("gemini-5h", left)), asked=asked)
-    facts = Facts(PLAIN_AGY, record_reading("main", reading), (Wall(1000, "gemini-4-carbon", 9000),))
-    assert any(bar.blocked for bar in bars(facts, 2000)) == blocked
+def test_a_later_reading_with_quota_lifts_a_wall(readings, blocked):
+    assert blocked_after(*readings) == blocked

@@ -111,7 +111,7 @@ def test_bad_files_are_named_while_the_rest_counts(home, recorded):
     (home.root / "text.db").write_text("hello " * 100)
     (home.root / "folder.db").mkdir()
     (home.root / "old.pb").write_bytes(b"\0")
-    sql(home.root / "other.db", "CREATE TABLE notes (text)")
+    sql(home.root / "other.db", "CREATE TABLE notes (text)", "INSERT INTO notes VALUES (1)")
     sql(home.add(good, "newer"), "PRAGMA user_version = 2")
     sql(home.add(good, "row"), "UPDATE gen_metadata SET data = x'ffff' WHERE idx = 1")
     report = home.json("report")

@@ -9,7 +9,9 @@ from agytui.accounts.readings import Reading
 from agytui.accounts.scheduler import blocking
 from agytui.accounts.standing import Facts
 from agytui.agy.quota import Bucket
-from tests.rig.rows import Builder, usage
+from agytui.agy.walls import Wall
+from agytui.supervisor.driving import books
+from tests.rig.rows import Builder, sql, usage
 from tests.rig.screen import dashboard
 
 NEWER_AGY = """#!/bin/sh
@@ -76,6 +78,19 @@ def test_figures_that_move_after_an_update_are_missed_aloud(home, agy, step_usag
     assert "Update agytui" in home.run_apart("doctor").stdout
     change_account("main", automation=True, spending_cap=10**9)
     assert "spending cap cannot be held" in home.run_apart("run", "Go").stderr and agy.prompts == []
+
+
+async def test_a_file_whose_tables_are_still_being_made_stops_no_capped_account(home):
+    home.root.mkdir(parents=True)
+    sql(home.root / "new.db", "CREATE TABLE steps (idx)")
+    await books.check_unattended(change_account("main", automation=True, spending_cap=10**9))
+    assert home.json("report")["skipped"][0]["reason"] == "agy has written nothing in it yet"
+
+
+def test_a_wall_in_one_models_own_pool_stops_only_that_model():
+    reading = Reading(1, buckets=(Bucket("gemini-weekly", 0.9), Bucket("gemini-flash-5h", 0.5)))
+    facts = Facts(PLAIN_AGY, reading, (Wall(2, "gemini-3.8-flash", 10**6),))
+    assert blocking(facts, "gemini-3.8-flash", 3) and not blocking(facts, "gemini-3.1-pro", 3)
 
 
 def test_a_bucket_for_one_model_stops_only_that_model():

@@ -9,9 +9,10 @@ import pytest
 from agytui.accounts import manage
 from agytui.accounts.pool import load_pool
 from agytui.agy.hook_call import Invocation
+from agytui.continuity.checkpoints.exclusions import holds_secret
 from agytui.continuity.checkpoints.saving import listed
 from agytui.continuity.hook import respond
-from agytui.paths import config_path, data_dir
+from agytui.paths import config_path, data_dir, private_dir
 from agytui.text import hide
 from tests.checkpoints.trees import git
 from tests.faults.touring import back_out, tour
@@ -21,7 +22,7 @@ from tests.rig.screen import dashboard
 from tests.rig.terminal import Terminal
 
 KEY, PASSWORD, VALUE = "PLANTEDkey0001", "PLANTED/proxy@2", "PLANTEDenv0004"
-TOKEN = {"access_token": f"ya29.{'PLANTEDtoken3' * 4}", "refresh_token": f"1//0{'PLANTEDtoken3' * 4}"}
+TOKEN = {"access_token": f"ya29.{'PLANTEDtoken3' * 8}", "refresh_token": f"1//0{'PLANTEDtoken3' * 8}"}
 COMMANDS = ("doctor", "doctor --json", "report --audit", "report --audit --json", "status", "account list", "config")
 # Loaded by every Python process of ours, workers and hooks too. The stand-in talks to its model, so it is left out.
 WITNESS = """import os, sys
@@ -101,6 +102,20 @@ async def test_planted_secrets_reach_nothing_that_we_write_print_or_send(home, a
         # What the person typed or saw is kept for the prompt's history, the list of titles and the search.
         holders = {path.name.partition(".")[0] for path, raw in files.items() if VALUE.encode() in raw}
         assert holders <= {"prompts", "draft", "ledger", "texts"}
+
+
+def test_base64_that_starts_like_a_token_is_no_secret():
+    chance = b"1//0" + b"Ab9" * 24
+    assert not any(map(holds_secret, (b'"png": "x' + chance * 3, b"AAAA\n" + chance + b"\nAAAA")))
+    assert all(holds_secret(f"token={token}\n".encode()) for token in TOKEN.values())
+
+
+def test_the_hook_hides_agys_own_key_even_when_the_accounts_cannot_be_read(home, agy, monkeypatch):
+    monkeypatch.setenv("GEMINI_API_KEY", KEY)
+    (private_dir("accounts") / "accounts.toml").write_text("[")
+    (agy.workspace / "settings.py").write_text(f"KEY = {KEY!r}")
+    respond(Invocation("chat", True, 0, (agy.workspace,), None), print)
+    assert [(checkpoint.files, checkpoint.skipped) for checkpoint in listed(agy.workspace)] == [(1, 1)]
 
 
 def test_the_hook_keeps_a_key_from_the_keyring_out_of_its_checkpoint(home, agy, keyring, monkeypatch):

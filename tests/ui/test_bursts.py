@@ -4,6 +4,7 @@ import pytest
 from textual.events import Key
 
 from agytui.agy.hook_file import has_hook
+from agytui.ui.bursts import run_in_order
 from tests.rig.home import PROGRAM
 from tests.rig.screen import dashboard
 from tests.rig.terminal import Terminal
@@ -81,3 +82,15 @@ async def test_paging_through_a_list_that_has_no_room(key):
         await screen.until(lambda: screen.app.screen.query("OptionList"))
         await screen.press("down", "pagedown", "ctrl+d", "escape")
         await screen.until(lambda: len(screen.app.screen_stack) == 1)
+
+
+async def test_a_key_for_a_search_box_that_a_dialog_has_since_covered_does_nothing():
+    async with dashboard() as screen:
+        await screen.press("slash")
+        await screen.shows("Search everything")
+        box = screen.app.focused
+        await screen.press("f1")
+        await screen.until(lambda: screen.app.screen is not box.screen)
+        await run_in_order(box, Key("down", None))
+        await screen.press("escape")
+        await screen.shows("Search everything")

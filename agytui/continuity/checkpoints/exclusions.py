@@ -27,7 +27,8 @@ _SECRET_NAME = re.compile(
 )
 _TEMPLATE = re.compile(rb"\.(?:example|sample|template|dist)(?:\.env)?\Z", re.IGNORECASE)
 _PRIVATE_KEY = re.compile(rb'\s*-----BEGIN [A-Z0-9 ]*PRIVATE KEY|\s*\{[^{}]*"private_key": *"-----BEGIN')
-_SIGN_IN_TOKEN = re.compile(SIGN_IN_TOKEN.encode())
+_SIGN_IN_TOKEN = re.compile(rf"(?<![\w+/])(?=[\w./-]{{80}})(?:{SIGN_IN_TOKEN})(?![\w+/])".encode())
+"""As a word of its own, and longer than a line of base64, which has the shape by chance."""
 _LIST = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 _WITHOUT_GIT = ("--exclude=node_modules/", "--exclude=__pycache__/", "--exclude=.venv/")
 

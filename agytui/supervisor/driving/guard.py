@@ -92,8 +92,10 @@ class Guard:
 
     def _subagent_trip(self) -> Finding | None:
         if time.monotonic() >= self._subagents_due:
-            self._subagents_due = time.monotonic() + _SUBAGENT_PULSE
-            for path in self._subagents():
+            began, paths = time.thread_time(), self._subagents()
+            # Among thousands of conversations, the search is held to a hundredth of a core.
+            self._subagents_due = time.monotonic() + max(_SUBAGENT_PULSE, 100 * (time.thread_time() - began))
+            for path in paths:
                 if trip := next((trip for trip in self._trips_in(path) if trip.at >= self._began), None):
                     self.in_subagent = True
                     return trip

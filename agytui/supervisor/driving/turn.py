@@ -141,7 +141,8 @@ class Turn:
             with suppress(database.Unreadable):
                 read = Reader(path, outline=True).read()
                 busy = any(isinstance(step, Tool) and step.in_flight for step in current_turn(read.steps))
-                if not watchdog.has_hung(abs(time.time() - read.modified), tool_running=busy):
+                silent_for, compacting = abs(time.time() - read.modified), running_summary(read) is not None
+                if not watchdog.has_hung(silent_for, tool_running=busy, compacting=compacting):
                     return True
         return False
 
