@@ -3,6 +3,7 @@
 import math
 import os
 from datetime import UTC, datetime
+from functools import cache
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
@@ -75,10 +76,16 @@ def bar(fraction: float, width: int) -> tuple[str, str]:
 def short_path(path: str | os.PathLike[str], base: str = "") -> str:
     """A path relative to `base` if it is inside, or else with the home folder as `~`."""
     text = os.fspath(path)
-    if text == os.path.expanduser("~"):
+    homes = _spellings(os.path.expanduser("~"))
+    if text in homes:
         return "~"
-    for folder, stand_in in ((base, ""), (os.path.expanduser("~"), "~" + os.sep)):
+    for folder, stand_in in ((base, ""), *((home, "~" + os.sep) for home in homes)):
         prefix = folder.rstrip(os.sep) + os.sep
         if len(prefix) > 1 and text.startswith(prefix):
             return stand_in + text[len(prefix) :]
     return text
+
+
+@cache
+def _spellings(folder: str) -> tuple[str, str]:
+    return folder, os.path.realpath(folder)

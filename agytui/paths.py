@@ -1,6 +1,8 @@
 """Where agytui keeps its own files, and how it replaces a file safely."""
 
+import errno
 import os
+import stat
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -42,6 +44,8 @@ def draft_of(target: Path) -> Path:
 def replace_file(path: Path, content: bytes) -> None:
     """Write a file whole or not at all. A link is followed and an existing mode is kept; a new file is private."""
     target = path.resolve()
+    if target.exists() and not target.stat().st_mode & stat.S_IWUSR:  # a rename would not ask
+        raise PermissionError(errno.EACCES, "it is read-only", str(path))
     draft = draft_of(target)
     try:
         with open_private(draft, "xb") as file:

@@ -3,11 +3,12 @@
 import re
 
 MASK = "[hidden]"
+API_KEY = r"AIza[\w-]{35}|\bAQ\.[\w-]{30,}"
 SIGN_IN_TOKEN = r"ya29\.[\w.-]{20,}|1//0[\w-]{30,}"
-"""The shape of Google's access and refresh tokens."""
+"""The shapes of Google's keys, and of its access and refresh tokens."""
 # C0 and C1 controls other than newline and tab, text-direction overrides, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_GOOGLE_SECRET = re.compile(rf"AIza[\w-]{{35}}|{SIGN_IN_TOKEN}", re.ASCII)
+_GOOGLE_SECRET = re.compile(f"{API_KEY}|{SIGN_IN_TOKEN}", re.ASCII)
 _CONTROL_PICTURES = 0x2400
 _SHORTEST_SECRET = 4
 _secrets: tuple[str, ...] = ()
@@ -35,7 +36,7 @@ def clean(raw: str | bytes) -> str:
     for secret in _secrets:
         text = text.replace(secret, MASK)
     # An API key, which may since have been replaced, or one of agy's tokens, which we never read.
-    if "AIza" in text or "ya29." in text or "1//0" in text:
+    if "AIza" in text or "AQ." in text or "ya29." in text or "1//0" in text:
         text = _GOOGLE_SECRET.sub(MASK, text)
     return _UNSAFE.sub(_picture, text.replace("\r\n", "\n").replace("\r", "\n"))
 

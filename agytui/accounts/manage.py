@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from agytui.accounts import rules
+from agytui.accounts.fingerprints import note_key
 from agytui.accounts.folder import create_folder
 from agytui.accounts.launching import check_provider
 from agytui.accounts.pool import MAIN, Account, Kind, Pool, change_account, changing_pool, load_pool
@@ -151,6 +152,7 @@ def _checked_name(pool: Pool, typed: str, own_id: str = "") -> str:
 def _with_key(account: Account, key: str, variable: str) -> Account:
     if variable:
         _check_variable(variable)
+        note_key(os.environ[variable])
     elif re.fullmatch(r"\S{8,}", key.strip()):
         store_secret(account, "API key", key.strip())
     else:

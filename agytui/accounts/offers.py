@@ -20,6 +20,10 @@ _WORDS: dict[Part, tuple[str, str]] = {
         "a short note for the agent on the files that it changed.",
     ),
 }
+_WITHOUT: dict[Part, str] = {
+    "statusline": "Without it, agy sends no quota readings. One of your own is put back.",
+    "hook": "Without it, turns that you run in agy itself get no checkpoint, and a loop is not stopped.",
+}
 
 
 class Offer(NamedTuple):
@@ -44,10 +48,11 @@ def offers() -> list[Offer]:
 
 
 def withdrawals() -> list[Offer]:
-    return [
+    found = [
         _offer("statusline", lambda: [plan_disconnect(account.gemini_dir) for account in load_accounts()]),
         _offer("hook", lambda: [plan_unhook(PLAIN_AGY.gemini_dir)]),
     ]
+    return [offer._replace(about=_WITHOUT[offer.part]) for offer in found]
 
 
 def _offer(part: Part, plan: Callable[[], list[Change]]) -> Offer:

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
+from agytui.accounts.fingerprints import note_key
 from agytui.accounts.pool import Account
 from agytui.errors import Problem
 from agytui.text import hide
@@ -65,6 +66,7 @@ def has_keyring() -> bool:
 
 def _hidden(secret: str) -> str:
     hide(secret, quote(secret, safe=""))
+    note_key(secret)
     return secret
 
 

@@ -3,6 +3,7 @@
 import codecs
 import difflib
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,11 @@ from agytui.conversations.folders import data_folder
 from agytui.errors import Problem
 from agytui.paths import replace_file
 from agytui.text import clean
+
+_NOT_JSON = (
+    (rb"//|/\*|#", " JSON has no comments; take them out."),
+    (rb",\s*+[]}]", " Take out the comma before a closing bracket."),
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,8 @@ class Change:
             replace_file(self.path, f"{_dump(self.after)}\n".replace("\n", line_end).encode(errors="backslashreplace"))
         except OSError as error:
             raise Problem(f"Cannot write {self.path}: {error.strerror}") from error
+        except ValueError:
+            raise Problem(f"{self.path} has a number that JSON cannot hold, so it was left as it is.") from None
 
 
 def settings_path(gemini_dir: Path) -> Path:
@@ -55,11 +63,16 @@ def read_settings(path: Path) -> Json:
         return {}
     except OSError as error:
         raise Problem(f"Cannot read {path}: {error.strerror}") from error
-    return parse_object(raw, str(path)) if raw.removeprefix(codecs.BOM_UTF8).strip() else {}
+    try:
+        return parse_object(raw, str(path)) if raw.removeprefix(codecs.BOM_UTF8).strip() else {}
+    except Problem as problem:
+        bare = re.sub(rb'"(?:[^"\\\n]|\\.)*+"', b'""', raw)
+        advice = next((advice for sign, advice in _NOT_JSON if re.search(sign, bare)), "")
+        raise Problem(f"{problem}.{advice}") from None
 
 
 def _dump(settings: Json) -> str:
-    return json.dumps(settings, indent=2, ensure_ascii=False)
+    return json.dumps(settings, indent=2, ensure_ascii=False, allow_nan=False)
 
 
 def spelled(settings: Json, name: str, path: Path) -> Any:

@@ -188,3 +188,19 @@ def test_the_hook_covers_accounts_added_before_and_after(home):
     assert has_hook(before.gemini_dir) and has_hook(after.gemini_dir)
     home.run("disconnect", "--yes")
     assert not (has_hook(before.gemini_dir) or has_hook(after.gemini_dir))
+
+
+@pytest.mark.parametrize(
+    ("saved", "mode", "said"),
+    [
+        (b'// mine\n{"a": "http://b"}', 0o644, "JSON has no comments"),
+        (b'{"a": "http://b",\n}', 0o644, "comma before a closing bracket"),
+        (b'{"a": 1e400}', 0o644, "a number that JSON cannot hold"),
+        (b'{"StatusLine": {"command": "date"}}', 0o644, 'agy spells "statusLine"'),
+        (b"{}", 0o444, "it is read-only"),
+    ],
+)
+def test_a_file_that_connect_should_not_rewrite_is_named_with_the_cause(home, saved, mode, said):
+    home.write_settings(saved)
+    home.settings.chmod(mode)
+    assert said in home.run("connect", "--only", "statusline", "--yes").stderr and home.settings.read_bytes() == saved

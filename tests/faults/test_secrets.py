@@ -15,6 +15,7 @@ from agytui.continuity.hook import respond
 from agytui.paths import config_path, data_dir, private_dir
 from agytui.text import hide
 from tests.checkpoints.trees import git
+from tests.continuity.chat import Chat
 from tests.faults.touring import back_out, tour
 from tests.rig.agy import until
 from tests.rig.outside import configure, receiving
@@ -102,6 +103,44 @@ async def test_planted_secrets_reach_nothing_that_we_write_print_or_send(home, a
         # What the person typed or saw is kept for the prompt's history, the list of titles and the search.
         holders = {path.name.partition(".")[0] for path, raw in files.items() if VALUE.encode() in raw}
         assert holders <= {"prompts", "draft", "ledger", "texts"}
+
+
+def test_a_key_is_known_again_when_it_is_replaced_or_the_keyring_is_gone(home, agy, keyring, monkeypatch):
+    old, new, for_maps = (f"AIza{word:x<35}" for word in ("PLANTEDold", "PLANTEDnew", "public"))
+    manage.set_key(manage.add("paid", "api-key", old), new)
+    for number, key in enumerate((old, new, for_maps)):
+        (agy.workspace / f"{number}.txt").write_text(f"key={key}\n")
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    saved = json.loads(home.run_apart("checkpoint", "save", "-C", str(agy.workspace), "--json").stdout)
+    assert sorted(entry["path"] for entry in saved["skipped"]) == ["0.txt", "1.txt"]
+    assert not any(b"PLANTED" in raw for raw in our_files().values())
+
+
+@pytest.mark.parametrize("command", ["export", "handoff"])
+def test_env_values_are_masked_wherever_and_however_the_file_is_saved(home, agy, command):
+    (agy.workspace / "api").mkdir()
+    (agy.workspace / "api" / ".env").write_text("DEEP=PLANTEDdeep1\nPASSWORD=plantedhorse\nPG_PASSWORD=postgres\n")
+    (agy.workspace / ".env.win").write_text("WIDE=PLANTEDwide2\r\nUSER=cashier\r\nPASS=cashier\r\n", "utf-16")
+    (home.path / "other.env").write_text("FAR=PLANTEDfar33")
+    chat = Chat(home.root / "chat.db", agy.workspace)
+    chat.run("cat ~/other.env", "", 0)
+    chat.ask("PLANTEDdeep1, plantedhorse, PLANTEDwide2 and PLANTEDfar33, for the cashier on postgres")
+    chat.close()
+    assert "[hidden], [hidden], [hidden] and [hidden], for the cashier on postgres" in home.run(command, "chat").stdout
+
+
+async def test_an_env_value_in_a_title_or_a_command_reaches_no_webhook(home, agy, receiver, quick_and_alone):
+    (agy.workspace / ".env").write_text(f"DB={VALUE}\n")
+    configure(f'[notifications]\nwebhook = "{receiver.url}"\nwebhook_text = true')
+    async with dashboard() as screen:
+        await screen.shows("Nothing to watch yet")
+        chat = Chat(home.root / "chat.db", agy.workspace)
+        for _ in range(3):
+            chat.edit()
+            chat.run(f"pytest --db {VALUE} {'x' * 40} {VALUE}")  # the second is cut short
+        await screen.until(lambda: "breaker_tripped" in receiver.events)
+        chat.close()
+    assert "pytest --db [hidden]" in str(receiver.posts) and "PLANTED" not in str(receiver.posts)
 
 
 def test_base64_that_starts_like_a_token_is_no_secret():

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from agytui import formats
+from agytui.accounts.fingerprints import holds_noted_key
 from agytui.continuity.checkpoints import git
 from agytui.continuity.checkpoints.model import parents
 from agytui.errors import Problem
@@ -42,7 +43,9 @@ def holds_secret(content: bytes) -> bool:
     """A private key, one of agy's tokens, or an account's own secret. A short password is in many by chance."""
     ours = (os.fsencode(secret) for secret in hidden() if len(secret) >= _DISTINCT_LENGTH)
     token = (b"ya29." in content or b"1//0" in content) and _SIGN_IN_TOKEN.search(content)
-    return bool(token or _PRIVATE_KEY.match(content[:1000])) or any(secret in content for secret in ours)
+    return bool(
+        token or _PRIVATE_KEY.match(content[:1000]) or holds_noted_key(content) or any(s in content for s in ours)
+    )
 
 
 def ignored_in(folder: bytes, repository: Path) -> set[bytes]:

@@ -11,7 +11,7 @@ from agytui.continuity.changes import Touched, changed_files, read_files
 from agytui.continuity.checkpoints.model import shown
 from agytui.continuity.checkpoints.scanning import Scan, check_suitable
 from agytui.continuity.checkpoints.store import Store
-from agytui.continuity.env_values import env_values, values_in
+from agytui.continuity.env_values import env_values
 from agytui.conversations.database import Unreadable
 from agytui.conversations.model import Conversation, Step, Tool
 from agytui.conversations.reader import Reader
@@ -38,7 +38,7 @@ class Survey(Struct):
 def survey(conversation: Conversation) -> Survey:
     delegated = _subagent_steps(conversation)
     found = Survey(changed_files(conversation, delegated), read_files(conversation))
-    found.secrets = env_values(conversation.workspace, (*found.edited, *found.read))
+    found.secrets = env_values(conversation, delegated)
     times = [moment for step in (*conversation.steps, *delegated) for moment in (step.at, step.ended) if moment]
     if not (conversation.workspace and os.path.isdir(conversation.workspace)):
         found.problem = "It is not on this disk." if conversation.workspace else "The conversation does not name it."
@@ -64,7 +64,6 @@ def _search(found: Survey, conversation: Conversation, start: float, end: float)
             status = os.lstat(full_path)
             if (moment := max(status.st_mtime, status.st_ctime)) >= start and full_path not in edited:
                 dated.append((moment, path))  # a move changes the second time only
-        found.secrets |= values_in(full_path) if b"env" in path else set()
     for moment, path in sorted(dated, reverse=True):
         if moment > end:
             found.later.append(shown(path))

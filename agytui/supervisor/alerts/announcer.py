@@ -7,8 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from agytui.config.loading import current_config
 from agytui.config.schema import Notifications
+from agytui.continuity.env_values import env_values, without
 from agytui.conversations import database
 from agytui.conversations.activity import activity
 from agytui.conversations.model import Conversation
@@ -89,8 +92,11 @@ class Announcer:
         for conversation in (*changed, *self._others.changed(set(self._survey.live) - {self._followed}, now)):
             ours = conversation.path == driving.path and driving.phase != "idle"
             alerts = conversation_alerts(conversation, config, self._started, now)
-            found += (alert for alert in alerts if not (ours and alert.occasion == "permission_needed"))
-        found = [alert for alert in found if alert.occasion in settings.events and alert.key not in self._told.keys]
+            alerts = [alert for alert in alerts if self._is_due(alert, settings)]
+            if alerts := [alert for alert in alerts if not (ours and alert.occasion == "permission_needed")]:
+                values = env_values(conversation)
+                found += (replace(alert, detail=without(values, alert.detail)) for alert in alerts)
+        found = [alert for alert in found if self._is_due(alert, settings)]
         if not (found or self._waiting):
             return []
         with shared_record(self._told) as told:
@@ -98,6 +104,9 @@ class Announcer:
             going = told.release(self._waiting, now)
         self._waiting = [] if going else self._waiting
         return going
+
+    def _is_due(self, alert: Alert, settings: Notifications) -> bool:
+        return alert.occasion in settings.events and alert.key not in self._told.keys
 
     async def _deliver(self) -> None:
         async with asyncio.TaskGroup() as posts:  # a slow webhook must not hold up the desktop

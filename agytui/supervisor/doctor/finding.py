@@ -14,7 +14,7 @@ from agytui.text import clean
 Status = Literal["ok", "note", "warn", "fail"]
 MARKS: dict[Status, str] = {"ok": "✓", "note": "·", "warn": "▲", "fail": "✗"}
 
-_CREDENTIALS = re.compile(r"(?<=://)[^\s/]*@")
+_CREDENTIALS = re.compile(r"(?<=://)(?!user@host)[^\s/]*@")
 _EMAIL = re.compile(r"[\w.+%'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _PATH = re.compile(r"[/\\]\S+")
 _HOMES = re.compile(r"([/\\](?:home|Users)[/\\])(?:[^/\\\n]+(?=[/\\])|[^/\\\s]+)")
