@@ -159,7 +159,7 @@ class AcpSession:
             raise Refused(classify(said, self.process.log(), otherwise="crash")) from error
         return reply if isinstance(reply, dict) else {}
 
-    async def _handle(self, method: str, params: object, _notification: bool) -> Json | None:
+    async def _handle(self, method: str, params: object, notification: bool) -> Json | None:
         fields = params if isinstance(params, dict) else {}
         self.stream.heard_at = time.monotonic()
         if method == "session/update":
@@ -172,6 +172,8 @@ class AcpSession:
             )
         if method == "elicitation/create":
             return await self._put_to_person(asyncio.create_task(self._answer(fields)), {"action": "cancel"})
+        if notification:  # of a newer agy
+            return None
         raise RequestError.method_not_found(method)
 
     async def _put_to_person(self, question: asyncio.Task[Json], if_cancelled: Json) -> Json:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,8 @@ class Family:
         self._members = members
         self._written: set[psutil.Process] = set()
         self._seen_whole_at = time.time()
+        self._forgotten = False
+        self._one_at_a_time = threading.Lock()  # a turn takes notes from another thread
 
     @classmethod
     def founded(cls, mark: str, leader: int) -> "Family":
@@ -38,15 +41,16 @@ class Family:
 
     def note(self) -> None:
         """Commands run in process groups of their own, and are nobody's children once agy has died."""
-        living, now = {member for member in self._members if member.is_running()}, time.time()
-        for member in list(living):
-            with suppress(psutil.Error):
-                if member.pid == self._leader or member.parent() not in living:
-                    living.update(member.children(recursive=True))
-                if member.pid == self._leader and member.status() != psutil.STATUS_ZOMBIE:
-                    self._seen_whole_at = now
-        self._members = living
-        self._write()
+        with self._one_at_a_time:
+            living, now = {member for member in self._members if member.is_running()}, time.time()
+            for member in list(living):
+                with suppress(psutil.Error):
+                    if member.pid == self._leader or member.parent() not in living:
+                        living.update(member.children(recursive=True))
+                    if member.pid == self._leader and member.status() != psutil.STATUS_ZOMBIE:
+                        self._seen_whole_at = now
+            self._members = living
+            self._write()
 
     def note_strays(self, *, sudden: bool) -> None:
         """After a death: those that began since the last look. A daemon has left the session on purpose, and stays.
@@ -58,7 +62,8 @@ class Family:
             with suppress(psutil.Error):
                 near = processes.session_of(process.pid) == self._leader or (sudden and process.create_time() >= since)
                 if near and process.environ().get(MARK) == self._mark:
-                    self._members = self._members | {process}
+                    with self._one_at_a_time:
+                        self._members = self._members | {process}
         self.note()
 
     def outsider_writes(self, path: Path) -> bool:
@@ -79,11 +84,12 @@ class Family:
                 member.kill() if kill else member.terminate()
 
     def forget(self) -> None:
-        with suppress(OSError):
+        with self._one_at_a_time, suppress(OSError):
+            self._forgotten = True
             (_folder() / f"{self._mark}.json").unlink()
 
     def _write(self) -> None:
-        if self._members != self._written:
+        if self._members != self._written and not self._forgotten:
             self._written = set(self._members)
             with suppress(OSError, psutil.Error):
                 record = _name(psutil.Process()), self._leader, [_name(member) for member in self._written]

@@ -6,7 +6,8 @@ import subprocess
 import psutil
 
 from agytui.accounts.pool import change_account
-from agytui.agy.family import end_leftovers
+from agytui.agy.family import Family, end_leftovers
+from agytui.paths import data_dir
 from tests.driving.test_turns import SLOW
 from tests.rig.agy import driving, until
 from tests.rig.home import PROGRAM
@@ -32,3 +33,11 @@ async def test_the_next_start_ends_what_a_killed_agytui_left_but_not_a_living_on
         ours.kill()
     end_leftovers()
     await until(lambda: not agy.processes(), 10)
+
+
+def test_a_note_that_comes_after_the_end_leaves_no_record():
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process:
+        family = Family.founded("mark", process.pid)
+    family.forget()
+    family.note()
+    assert list((data_dir() / "running").iterdir()) == []

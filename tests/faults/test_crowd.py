@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -58,8 +59,8 @@ async def test_nothing_is_lost_doubled_or_locked(home):
         await first.shows("8 conversations")
         await second.shows("Gemini 5h", "Task")
         assert await first.quit("\x11") == await second.quit() == 0
-    for trouble in (b"locked", b"Cannot", b"skipped", b"damaged"):
-        assert trouble not in first.raw + second.raw
+    shown = re.sub(rb"\x1b\[[\d;]*[mH]| {2,}", b"", first.raw + second.raw).decode(errors="replace")
+    assert re.findall(r".{0,400}(?:locked|Cannot|skipped|damaged).{0,80}", shown)[:1] == []
     assert assert_exact_totals(home)["calls"] == counted() == calls
     assert snapshot(home.root) == written and not strays(home)
     assert sum(len(listed(home.path / f"shop {number}")) for number in (0, 1)) == CONVERSATIONS * ROUNDS

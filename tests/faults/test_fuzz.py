@@ -104,9 +104,10 @@ REQUESTS = (
 FRAME = (
     *({"jsonrpc": "2.0", "method": name, "params": {"sessionId": "chat", **shape}} for name, shape in REQUESTS[:6]),
     *({"jsonrpc": "2.0", "id": (str, int), "method": (name, str), "params": shape} for name, shape in REQUESTS[5:]),
-    {"jsonrpc": "2.0", "id": (*range(2, 9), str), "error": ({"code": int, "message": str}, str)},
+    {"jsonrpc": "2.0", "id": (*range(3, 9), str), "error": ({"code": int, "message": str}, str)},
     [str],
 )
+ANSWER = {"jsonrpc": "2.0", "id": 2, "error": ({"code": int, "message": str}, str)}
 FRAMES_IN_A_TURN = """answer() { echo '{"jsonrpc": "2.0", "id": '$1', "result": {"sessionId": "chat"}}'; }
 read -r _; answer 0; read -r _; answer 1; read -r _
 (cat frames; answer 2) & cat >/dev/null"""
@@ -208,10 +209,11 @@ async def test_acp_messages(home):
             draw(noise, merge((), 0, session.stream.steps))
 
 
-async def test_acp_frames(home):
+async def test_acp_frames(home, caplog):
     """Through a real process and the library's connection: whatever comes, the turn ends in an outcome."""
+    caplog.set_level("CRITICAL", "acp")  # it logs each bad frame
     for noise in rounds("ACP frames", sized(500, 10_000), 125):
-        (home.path / "frames").write_bytes(b"".join(noise.json(FRAME) + b"\n" for _ in range(125)))
+        (home.path / "frames").write_bytes(b"".join(noise.json(shape) + b"\n" for shape in (*[FRAME] * 124, ANSWER)))
         session = AcpSession(scripted(FRAMES_IN_A_TURN), home.path, Nobody())
         async with asyncio.timeout(HANG_SECONDS * 3):
             await session.open("")
