@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from agytui.agy.walls import walls_of
 from agytui.conversations.activity import activity
-from agytui.conversations.database import Unreadable, signature
+from agytui.conversations.database import SETTLE_SECONDS, Unreadable, signature
 from agytui.conversations.gauge import cache_misses, refills
 from agytui.conversations.model import Conversation, Prompt
 from agytui.conversations.reader import Reader
 from agytui.formats import plural
 
 Row = tuple[object, ...]
+
+_SECOND_LOOK = 0.05
 
 
 class About(NamedTuple):
@@ -45,6 +47,14 @@ class Scan(NamedTuple):
 
 
 def scan_file(path: str) -> Scan:
+    """A file that agy is just creating cannot be read for a moment, so it is given the time to settle."""
+    deadline = time.monotonic() + 2 * SETTLE_SECONDS
+    while not ((scan := _scan_now(path)).conversation or scan.settled) and time.monotonic() < deadline:
+        time.sleep(_SECOND_LOOK)
+    return scan
+
+
+def _scan_now(path: str) -> Scan:
     before = signature(path)
     settled = before is None or before.settled
     try:

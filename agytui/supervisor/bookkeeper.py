@@ -112,8 +112,7 @@ class Bookkeeper:
         owners = {scan.path: owner.id for scan in scans if (owner := account_of(scan.path, pool.accounts))}
         try:
             with open_ledger() as db:
-                # A file that agy is just creating cannot be read for a moment, which is no news.
-                indexer.store(db, [s for s in scans if s.path in owners and (s.conversation or s.settled)], owners)
+                indexer.store(db, [scan for scan in scans if scan.path in owners], owners)
                 indexer.forget(db, gone)
                 self.recent = queries.recent(db, _RECENT)
                 problems += (f"{why} · skipped {formats.short_path(path)}" for path, why in queries.skipped(db))

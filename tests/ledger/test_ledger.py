@@ -7,6 +7,7 @@ import pytest
 
 from agytui.ledger import indexer
 from agytui.ledger.migrations import MIGRATIONS, migrate
+from agytui.ledger.scan import scan_file
 from agytui.paths import data_dir
 from tests.rig.rows import Builder, encode, usage
 
@@ -122,3 +123,17 @@ def test_migrations_keep_rows_and_are_all_or_nothing(home, recorded):
         migrate(db, "ledger", (*MIGRATIONS, "ALTER TABLE calls ADD COLUMN extra"))
         assert db.execute("SELECT count(*), count(extra) FROM calls").fetchone() == (8, 0)
         assert db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS) + 1,)
+
+
+def test_a_file_that_is_still_being_created_is_waited_for(home, monkeypatch):
+    def agy_goes_on(_seconds):
+        path.unlink()
+        built = Builder(path)
+        built.reply(usage(7))
+        built.close()
+
+    home.root.mkdir(parents=True)
+    (path := home.root / "new.db").touch()
+    monkeypatch.setattr("time.sleep", agy_goes_on)
+    scan = scan_file(str(path))
+    assert (scan.problem, len(scan.calls)) == ("", 1)
