@@ -37,7 +37,7 @@ def parse_invocation(fields: Json) -> Invocation:
         conversation,
         starts_turn=number(fields, "invocationNum") == 0,
         steps=int(number(fields, "initialNumSteps") or 0),
-        workspaces=tuple(Path(name) for name in named if isinstance(name, str) and os.path.isabs(name)),
+        workspaces=tuple(Path(name) for name in named if isinstance(name, str) and _is_path(name)),
         gemini_dir=_gemini_dir(text(fields, "artifactDirectoryPath") or text(fields, "transcriptPath"), conversation),
     )
 
@@ -46,7 +46,11 @@ def _gemini_dir(inside: str, conversation: str) -> Path | None:
     """From `<gemini_dir>/<product>/brain/<conversation>/...`. The product that it names can be the wrong one."""
     brain, found, _ = inside.rpartition(conversation)
     parents = Path(brain).parents
-    return parents[1] if found and os.path.isabs(brain) and len(parents) > 1 else None
+    return parents[1] if found and _is_path(brain) and len(parents) > 1 else None
+
+
+def _is_path(name: str) -> bool:
+    return os.path.isabs(name) and not re.search("[\0\ud800-\udfff]", name)
 
 
 def stop(reason: str) -> str:
