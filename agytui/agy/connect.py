@@ -68,8 +68,9 @@ def settings_without_us(gemini_dir: Path) -> Json:
 def _status_line(path: Path) -> tuple[Json, Json]:
     settings = read_settings(path)
     line = spelled(settings, "statusLine", path) or {}
-    for name in ("type", "command", "enabled") if isinstance(line, dict) else ():
-        spelled(line, name, path)
+    if isinstance(line, dict):
+        for name in ("type", "command", "enabled"):
+            spelled(line, name, path)
     if not isinstance(line, dict) or not isinstance(line.get("command", ""), str):
         raise Problem(f'{path}: "statusLine" should be an object with a "command" string. Nothing was changed.')
     return settings, line
@@ -77,13 +78,13 @@ def _status_line(path: Path) -> tuple[Json, Json]:
 
 def _command(theirs: Json, arguments: tuple[str, ...]) -> str:
     ours, command = shell.quiet_call("statusline", *arguments), theirs.get("command", "")
-    if not command and (theirs.get("enabled") is not False or not shell.HAS_SH):
-        return f"{ours} {shell.ANYWAY}"
-    if not shell.HAS_SH:
+    if command and not shell.HAS_SH:
         raise Problem("On Windows agytui cannot share the status line. Remove yours from agy's settings first.")
-    if theirs.get("enabled") is False:
+    if shell.HAS_SH and theirs.get("enabled") is False:
         return f"yours_disabled={shlex.quote(command)}; {ours} {shell.ANYWAY}"
-    return f"yours={shlex.quote(command)}; {_SHARE}{ours}; exit $code"
+    if command:
+        return f"yours={shlex.quote(command)}; {_SHARE}{ours}; exit $code"
+    return f"{ours} {shell.ANYWAY}"
 
 
 def _without_ours(line: Json) -> Json:

@@ -60,5 +60,5 @@ def _has_moved_on(task: Parked) -> bool:
     paths = transfer.copies(task.conversation, load_accounts())
     with suppress(Unreadable):
         found = [transfer.progress_in(path) for path in paths]
-        return not paths or any(it.prompted_at > task.at or it.turns > task.turns > 0 for it in found)
+        return not paths or any(it.is_past(transfer.Progress(task.turns or it.turns, task.at)) for it in found)
     return False

@@ -89,6 +89,7 @@ class Announcer:
                 found += self._quota[facts.account.id].look(facts, settings.quota_low_at, now)
         if settings.local == "off" and not settings.webhook:
             return []
+        found = [alert for alert in found if self._is_due(alert, settings)]
         for conversation in (*changed, *self._others.changed(set(self._survey.live) - {self._followed}, now)):
             ours = conversation.path == driving.path and driving.phase != "idle"
             alerts = conversation_alerts(conversation, config, self._started, now)
@@ -96,7 +97,6 @@ class Announcer:
             if alerts := [alert for alert in alerts if not (ours and alert.occasion == "permission_needed")]:
                 values = env_values(conversation)
                 found += (replace(alert, detail=without(values, alert.detail)) for alert in alerts)
-        found = [alert for alert in found if self._is_due(alert, settings)]
         if not (found or self._waiting):
             return []
         with shared_record(self._told) as told:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import msgspec
 from msgspec import Struct
 
-from agytui import formats
+from agytui import formats, records
 from agytui.paths import private_dir, replace_file
 from agytui.supervisor.alerts.occasions import Alert
 from agytui.system import locks
@@ -61,11 +61,11 @@ def shared_record(own: Told) -> Iterator[Told]:
     """The record that all dashboards share, one at a time. `own` stands in for it if the disk fails."""
     with ExitStack() as stack:
         path = None
-        with suppress(OSError, ValueError):
+        with suppress(OSError):
             folder = private_dir("alerts")
             stack.enter_context(locks.exclusive(folder / ".lock"))
             path = folder / "told.json"
-            stored = msgspec.json.decode(path.read_bytes(), type=Told)
+            stored = records.load(path, Told) or Told()
             own.keys, own.questions = own.keys | stored.keys, own.questions | stored.questions
             own.sent = max(own.sent, stored.sent, key=lambda times: (times[-1:], len(times)))
         before = msgspec.json.encode(own)

@@ -102,7 +102,9 @@ class Guard:
         return None
 
     def _trips_in(self, path: str) -> list[Finding]:
-        return self._files.setdefault(path, _File(path)).standing_trips(self._limits)
+        if path not in self._files:
+            self._files[path] = _File(path)
+        return self._files[path].standing_trips(self._limits)
 
 
 class _File:
